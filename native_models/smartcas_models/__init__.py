@@ -1,0 +1,1 @@
+"""The ONNX models that ship with smartcas, one for each kind of problem."""

@@ -1,0 +1,39 @@
+"""Drop-in superfunctions for SymPy and networkx: several algorithms behind one call."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from smartcas.explanation import explain as explain
+    from smartcas.polynomials.factoring import factor as factor
+    from smartcas.polynomials.factoring import factor_list as factor_list
+    from smartcas.resultants.api import discriminant as discriminant
+    from smartcas.resultants.api import resultant as resultant
+    from smartcas.resultants.api import subresultants as subresultants
+    from smartcas.selection import Choice as Choice
+    from smartcas.selection import ModelWarning as ModelWarning
+
+_HOMES = {
+    "Choice": "selection",
+    "ModelWarning": "selection",
+    "discriminant": "resultants.api",
+    "explain": "explanation",
+    "factor": "polynomials.factoring",
+    "factor_list": "polynomials.factoring",
+    "resultant": "resultants.api",
+    "subresultants": "resultants.api",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    """Import each public name on first use, so that `import smartcas` loads nothing heavy."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'smartcas' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"smartcas.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,9 @@
+"""One mechanism that picks a method for every kind of problem."""
+
+from smartcas.selection.choice import Choice
+from smartcas.selection.models import ModelWarning
+from smartcas.selection.selector import Selector
+from smartcas.selection.startup import Startup
+from smartcas.selection.table import Method
+
+__all__ = ["Choice", "Method", "ModelWarning", "Selector", "Startup"]

@@ -1,0 +1,1 @@
+"""Training of the selectors: generate problems, measure methods, fit, export."""
