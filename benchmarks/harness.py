@@ -1,0 +1,80 @@
+"""What the benchmarks share: CPU timing, killable peers, resumable results and tables."""
+
+import json
+import multiprocessing
+import signal
+import time
+from pathlib import Path
+
+RESULTS = Path(__file__).parent / "results"
+
+
+def cpu_seconds(call, budget=0.3):
+    """Return the mean CPU time of a call in the best of a few batches. A slow call runs once."""
+
+    def batch(count):
+        start = time.process_time()
+        for _ in range(count):
+            call()
+        return (time.process_time() - start) / count
+
+    first = batch(1)
+    if first > budget:
+        return first
+    count = max(1, int(budget / 5 / max(first, 1e-6)))
+    return min(batch(count) for _ in range(5 if first < budget / 3 else 2))
+
+
+def capped(call, cap):
+    """Return `cpu_seconds(call)` from a forked child, or None if it takes over `cap` seconds."""
+
+    def child():
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, cap + 1)
+        sender.send(cpu_seconds(call))
+
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=child)
+    process.start()
+    process.join()
+    if process.exitcode == -signal.SIGALRM:
+        return None
+    if process.exitcode:
+        raise RuntimeError(f"the timed call failed with status {process.exitcode}")
+    return receiver.recv()
+
+
+class Results:
+    """Rows of one benchmark, kept on disk so that a stopped run resumes."""
+
+    def __init__(self, name):
+        self.path = RESULTS / f"{name}.json"
+        self.rows = json.loads(self.path.read_text()) if self.path.exists() else {}
+
+    def row(self, key, measure):
+        """Return the stored row, calling `measure()` first if there is none."""
+        if key not in self.rows:
+            self.rows[key] = measure()
+            RESULTS.mkdir(exist_ok=True)
+            self.path.write_text(json.dumps(self.rows, indent=1))
+        return self.rows[key]
+
+
+def duration(seconds):
+    """Format a time with a readable unit."""
+    if seconds < 1e-3:
+        return f"{seconds * 1e6:.0f} us"
+    return f"{seconds * 1e3:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def print_row(*cells):
+    """Print a row of a Markdown table."""
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(*cells):
+    """Print the head of a Markdown table."""
+    print()
+    print_row(*cells)
+    print("|" + "---|" * len(cells))
