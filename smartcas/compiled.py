@@ -67,3 +67,22 @@ def inner_kernel(function: _F) -> _F:
 def inline_kernel(function: _F) -> _F:
     """Like `inner_kernel`, for a small function whose body belongs in its caller's loop."""
     return _compile(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+
+
+def lean_kernel(function: _F) -> _F:
+    """Like `kernel`, for a function that makes no array and returns none.
+
+    It counts no references, which otherwise dominates code that passes tuples of arrays around.
+    """
+    return _compile(function, no_cfunc_wrapper=True, _nrt=False)
+
+
+def lean_inner_kernel(function: _F) -> _F:
+    """Both `lean_kernel` and `inner_kernel`."""
+    return _compile(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+
+
+def lean_inline_kernel(function: _F) -> _F:
+    """Both `lean_kernel` and `inline_kernel`."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return _compile(function, _nrt=False, **options)
