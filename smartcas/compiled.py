@@ -1,6 +1,7 @@
 """The decorator for numba kernels, and where their machine code is kept on disk."""
 
 import os
+import re
 import sys
 import zlib
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 _F = TypeVar("_F", bound=Callable[..., Any])
+_HOLDS_KERNELS = re.compile(rb"^from (smartcas.compiled|numba)", re.MULTILINE)
 
 
 @cache
@@ -22,7 +24,7 @@ def _cache_directory(package: str) -> Path:
 
     numba = find_spec("numba")
     sources = sorted((Path(__file__).parent / package).rglob("*.py"))
-    files = [path for path in sources if b"smartcas.compiled" in path.read_bytes()]
+    files = [path for path in sources if _HOLDS_KERNELS.search(path.read_bytes())]
     if numba and numba.origin:
         files.append(Path(numba.origin))
     state = repr([sys.version, *((path, path.stat().st_mtime_ns) for path in files)])

@@ -58,6 +58,11 @@ class Selector(Generic[P]):
         """The active model, loaded on first use."""
         return load_model(self.kind, self.feature_names)
 
+    @property
+    def has_loaded_model(self) -> bool:
+        """Whether the time to load a model has already been spent."""
+        return "model" in vars(self)
+
     def check_name(self, method: object) -> None:
         """Raise ValueError, listing the valid names, unless this is one."""
         names = ["auto", *(["meta"] if self.meta else []), *self.methods]

@@ -42,7 +42,7 @@ def fit(data: Dataset, rows: Indices) -> Pipeline:
     batch = min(_BATCH, len(rows))
     epochs = max(1, _STEPS_A_ROUND * batch // len(rows))
     network = MLPRegressor(
-        _LAYERS,
+        hidden_layer_sizes=_LAYERS,
         alpha=0.02,
         batch_size=batch,
         max_iter=epochs,

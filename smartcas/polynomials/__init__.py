@@ -1,0 +1,1 @@
+"""Conversion between SymPy and python-flint, and the little that both sides share."""

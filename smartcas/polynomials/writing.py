@@ -1,0 +1,164 @@
+"""From python-flint to SymPy expressions, in the shape that `Poly.as_expr` gives them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mpmath.libmp import from_rational, round_nearest
+from sympy import Add, Float, Mul, Poly, Pow, S
+from sympy.polys.polyclasses import DMP
+
+from smartcas.polynomials.atoms import Nature, nature
+from smartcas.polynomials.canonical import quotient, rational, sum_of_terms
+from smartcas.polynomials.rings import Monomial, Polynomial, terms_of
+
+Expr = Any
+Number = Callable[[int, int], Expr]
+"""Makes the SymPy number for a numerator and a positive denominator."""
+
+
+def rounded(precision: int) -> Number:
+    """Return the maker of correctly rounded floats."""
+    return lambda p, q: Float._new(from_rational(p, q, precision, round_nearest), precision, False)
+
+
+def to_poly(p: Polynomial, denominator: int, gens: Sequence[Expr], domain: Any) -> Any:
+    """Return p / denominator as a `Poly` over ZZ or QQ, with a generator for each variable."""
+    terms = {
+        tuple(map(int, monomial)): (
+            domain(int(c) // denominator) if domain.is_ZZ else domain(int(c), denominator)
+        )
+        for monomial, c in terms_of(p)
+    }
+    return Poly.new(DMP.from_dict(terms, len(gens) - 1, domain), *gens)
+
+
+def split_by(p: Polynomial, variables: Sequence[int]) -> dict[Monomial, Polynomial]:
+    """Return the coefficient of each monomial in some of the variables."""
+    groups: dict[Monomial, dict[Monomial, Any]] = defaultdict(dict)
+    for monomial, coefficient in terms_of(p):
+        inner = list(monomial)
+        for i in variables:
+            inner[i] = 0
+        groups[tuple([int(monomial[i]) for i in variables])][tuple(inner)] = coefficient
+    return {outer: p.context().from_dict(terms) for outer, terms in groups.items()}
+
+
+def cancel(numerator: Polynomial, denominator: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """Return the fraction in lowest terms, its denominator's first coefficient positive."""
+    common = numerator.gcd(denominator)
+    if int(denominator.leading_coefficient()) < 0:
+        common = -common
+    return numerator / common, denominator / common
+
+
+class Writer:
+    """Writes fractions of polynomials whose variables stand for the given atoms.
+
+    Args:
+        atoms: The expression behind each variable.
+        generators: How many of them, from the first, are generators. Terms are collected by those.
+        number: Makes the coefficients.
+        complex_coefficients: Whether I belongs to the coefficients, as in (2 + I)*y.
+        expands: Whether a power of an atom may be a sum, to be multiplied out.
+    """
+
+    def __init__(
+        self,
+        atoms: tuple[Expr, ...],
+        generators: int,
+        number: Number = rational,
+        complex_coefficients: bool = False,
+        expands: bool = False,
+    ) -> None:
+        self._atoms, self._generators, self._number = atoms, generators, number
+        self._expands = expands
+        self._natures = natures = list(map(nature, atoms))
+        self._imaginary = -1
+        if complex_coefficients and Nature.IMAGINARY in natures:
+            self._imaginary = natures.index(Nature.IMAGINARY)
+
+    def expression(self, numerator: Polynomial, denominator: Any) -> Expr:
+        """Write a fraction whose denominator is free of the generators."""
+        if type(denominator) is not int and denominator.is_constant():
+            denominator = int(denominator.leading_coefficient())
+        if not numerator:
+            return S.Zero
+        if self._generators < len(self._atoms):
+            used = numerator.degrees()
+            is_plain = type(denominator) is int and not any(used[self._generators :])
+            if any(used[: self._generators]) and not is_plain:
+                return self._collected(numerator, denominator, range(self._generators))
+        if type(denominator) is not int:
+            return self._fraction(*cancel(numerator, denominator))
+        if denominator < 0:
+            numerator, denominator = -numerator, -denominator
+        if self._imaginary >= 0:
+            used = numerator.degrees()
+            others = [i for i, degree in enumerate(used) if degree and i != self._imaginary]
+            if others and used[self._imaginary]:
+                return self._collected(numerator, denominator, others)
+        return self._flat(numerator, denominator)
+
+    def _fraction(self, numerator: Polynomial, denominator: Polynomial) -> Expr:
+        if denominator.is_constant():
+            return self.expression(numerator, denominator)
+        scale = 1 if self._number is rational else int(denominator.leading_coefficient())
+        return quotient(self.expression(numerator, scale), self.expression(denominator, scale))
+
+    def _powers(self, variables: Sequence[int], exponents: Sequence[Any]) -> list[Expr]:
+        pairs = zip(variables, map(int, exponents), strict=True)
+        return [_power(self._atoms[i], exponent) for i, exponent in pairs if exponent]
+
+    def _collected(self, p: Polynomial, denominator: Any, variables: Sequence[int]) -> Expr:
+        return Add(
+            *[
+                Mul(self.expression(inner, denominator), *self._powers(variables, outer))
+                for outer, inner in split_by(p, variables).items()
+            ]
+        )
+
+    def _flat(self, p: Polynomial, denominator: int) -> Expr:
+        monomials, integers, number = p.monoms(), list(map(int, p.coeffs())), self._number
+        atoms = self._atoms
+        if Nature.REACTIVE in self._natures or Nature.RADICAL in self._natures:
+            if Nature.REACTIVE in self._natures or not self._expands:
+                return self._evaluated(monomials, [number(c, denominator) for c in integers])
+            atoms, monomials, integers = self._merge_radicals(monomials, integers)
+        return sum_of_terms(atoms, monomials, [number(c, denominator) for c in integers])
+
+    def _evaluated(self, monomials: list[Monomial], numbers: list[Expr]) -> Expr:
+        """Let SymPy multiply each term, since its atoms may react."""
+        everything = range(len(self._atoms))
+        pairs = zip(monomials, numbers, strict=True)
+        terms = [Mul(number, *self._powers(everything, monomial)) for monomial, number in pairs]
+        if self._expands:
+            terms = [t.expand() if any(map(_holds_sum, Mul.make_args(t))) else t for t in terms]
+        return Add(*terms)
+
+    def _merge_radicals(
+        self, monomials: list[Monomial], integers: list[int]
+    ) -> tuple[tuple[Expr, ...], list[Monomial], list[int]]:
+        """Have SymPy multiply each product of radicals once; its factors become new atoms."""
+        roots = [i for i, kind in enumerate(self._natures) if kind is Nature.RADICAL]
+        plain = [i for i in range(len(self._atoms)) if i not in roots]
+        keys = [tuple([int(monomial[i]) for i in roots]) for monomial in monomials]
+        merged = {key: Mul(*self._powers(roots, key)).as_coeff_mul() for key in set(keys)}
+        new = list({factor: None for _, factors in merged.values() for factor in factors})
+        tails = {key: [factor in merged[key][1] for factor in new] for key in merged}
+        rows = zip(monomials, keys, strict=True)
+        return (
+            (*[self._atoms[i] for i in plain], *new),
+            [(*[monomial[i] for i in plain], *tails[key]) for monomial, key in rows],
+            [c * merged[key][0].p for c, key in zip(integers, keys, strict=True)],
+        )
+
+
+def _power(atom: Expr, exponent: int) -> Expr:
+    if nature(atom) is Nature.RADICAL:  # which may be unevaluated
+        return Pow(atom.base, atom.exp * exponent)
+    return Pow(atom, exponent)
+
+
+def _holds_sum(factor: Expr) -> bool:
+    return bool(factor.is_Add or (factor.is_Pow and factor.base.is_Add and factor.exp != S.Half))

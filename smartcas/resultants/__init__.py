@@ -1,0 +1,1 @@
+"""Resultants, discriminants and subresultant sequences."""

@@ -1,0 +1,150 @@
+"""Evaluation and interpolation on a grid, in any number of parameters.
+
+The grid has one point for each exponent vector that the resultant may have: a box, cut by a bound
+on the total degree. On such a downward-closed set, Newton interpolation works one axis at a time
+(Sauer, "Lagrange interpolation on subgrids of tensor product grids", 2004).
+"""
+
+from smartcas.compiled import inline_kernel, inner_kernel, kernel
+from smartcas.resultants.kernels.arithmetic import (
+    Array,
+    Element,
+    Ring,
+    clear,
+    divide_all,
+    elements,
+    embed,
+    fill_powers,
+    inverse,
+    is_raised,
+    mul,
+    mul_add,
+    negate,
+    ring_of,
+    sub,
+)
+from smartcas.resultants.kernels.euclid import resultant_fraction
+from smartcas.resultants.kernels.residues import residue_of, scatter_residues, store_residues
+
+
+@inline_kernel
+def _node(axis: int, index: int, ring: Ring) -> Element:
+    """Nodes are consecutive integers, away from 0 and 1 where inputs tend to degenerate."""
+    return embed(1000003 * (axis + 1) + index, ring)
+
+
+@inner_kernel
+def _substitute(
+    terms: Array, links: Array, start: int, node: Element, result: Array, powers: Array, ring: Ring
+) -> None:
+    """Give one parameter a value. Row start + t of `links` is term t's exponent and new slot."""
+    fill_powers(powers, node, links[start + len(terms) - 1, 0], ring)
+    clear(result, ring)
+    for t in range(len(terms)):
+        exponent, slot = links[start + t, 0], links[start + t, 1]
+        result[slot] = mul_add(terms[t], powers[exponent], result[slot], ring)
+
+
+@inner_kernel
+def _to_newton_basis(line: Array, inverse_factorials: Array, stop: Array, ring: Ring) -> None:
+    """On consecutive nodes, the k-th divided difference is the k-th difference over k!."""
+    for k in range(1, len(line)):
+        if k & 255 == 0 and is_raised(stop):
+            return
+        rest, previous = line[k:], line[k - 1]
+        for i in range(len(rest)):
+            rest[i], previous = sub(rest[i], previous, ring), rest[i]
+    for k in range(2, len(line)):
+        line[k] = mul(line[k], inverse_factorials[k], ring)
+
+
+@inner_kernel
+def _to_monomial_basis(line: Array, axis: int, stop: Array, ring: Ring) -> None:
+    """Expand the Newton form by Horner's rule."""
+    for k in range(len(line) - 2, -1, -1):
+        if k & 255 == 255 and is_raised(stop):
+            return
+        shift, rest = negate(_node(axis, k, ring), ring), line[k:]
+        for i in range(len(rest) - 1):
+            rest[i] = mul_add(shift, rest[i + 1], rest[i], ring)
+
+
+@inner_kernel
+def _fill_inverse_factorials(table: Array, ring: Ring) -> None:
+    factorial = embed(1, ring)
+    for k in range(2, len(table)):
+        factorial = mul(factorial, embed(k, ring), ring)
+    table[-1] = inverse(factorial, ring)
+    for k in range(len(table) - 1, 0, -1):
+        table[k - 1] = mul(table[k], embed(k, ring), ring)
+
+
+@inner_kernel
+def _interpolate(
+    values: Array, points: Array, lines: Array, spare: Array, table: Array, stop: Array, ring: Ring
+) -> None:
+    """Turn values into coefficients. lines[axis] lists the points line by line along that axis."""
+    _fill_inverse_factorials(table, ring)
+    for phase in range(2 * len(lines)):
+        axis, end = phase % len(lines), len(values)
+        while end > 0 and not is_raised(stop):
+            length = points[lines[axis, end - 1], axis] + 1
+            end -= length
+            for i in range(length):
+                spare[i] = values[lines[axis, end + i]]
+            if phase < len(lines):
+                _to_newton_basis(spare[:length], table, stop, ring)
+            else:
+                _to_monomial_basis(spare[:length], axis, stop, ring)
+            for i in range(length):
+                values[lines[axis, end + i]] = spare[i]
+
+
+@kernel
+def grid_images(
+    rings: Array,
+    digits: Array,
+    divisor: Array,
+    images: Array,
+    sound: Array,
+    stop: Array,
+    m: int,
+    slots: Array,
+    links: Array,
+    starts: Array,
+    points: Array,
+    lines: Array,
+    longest: int,
+    memory: Array,
+) -> None:
+    """Write the coefficients of resultant / divisor modulo each batch of primes to `images`.
+
+    Level l, from starts[l] to starts[l + 1], holds the terms that are left once l parameters have
+    values; the last level is the pair of univariate polynomials. Points come in lexicographic
+    order, so most of them recompute that level alone.
+    """
+    count, axes = points.shape
+    for batch in range(len(rings)):
+        ring = ring_of(rings[batch])
+        space = elements(memory, ring)
+        values, denominators = space[:count], space[count : 2 * count]
+        levels, table = space[2 * count :], space[2 * count + starts[-1] :]
+        scatter_residues(digits, slots, levels[: starts[1]], ring)
+        for point in range(count):
+            if is_raised(stop):
+                return
+            moved = axes - 1
+            while moved > 0 and points[point, moved] == 0:
+                moved -= 1
+            for axis in range(max(moved, 0), axes):
+                start, middle, end = starts[axis], starts[axis + 1], starts[axis + 2]
+                node = _node(axis, points[point, axis], ring)
+                _substitute(
+                    levels[start:middle], links, start, node, levels[middle:end], table, ring
+                )
+            pair = levels[starts[axes] : starts[axes + 1]]
+            values[point], denominators[point] = resultant_fraction(pair, m, ring)
+        sound[batch] = divide_all(values, denominators, residue_of(divisor, ring), ring)
+        if axes:
+            _interpolate(values, points, lines, denominators, table[:longest], stop, ring)
+        store_residues(values, images, batch, ring)

@@ -1,0 +1,105 @@
+"""From integers to residues and back, for the primes of one call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from smartcas.compiled import inner_kernel, kernel
+from smartcas.resultants.kernels.arithmetic import (
+    Array,
+    Element,
+    Ring,
+    clear,
+    embed,
+    mul_add,
+    residue,
+    width,
+)
+from smartcas.resultants.kernels.words import halves, wide_product
+
+_DIGIT_BYTES = 6
+_DIGIT_BITS = 8 * _DIGIT_BYTES
+
+
+def to_digits(integers: Sequence[int]) -> Array:
+    """Return a row of base-2**48 digits for each integer. The last, highest digit has the sign."""
+    count = max(map(int.bit_length, integers)) // _DIGIT_BITS + 1
+    if count == 1:
+        return np.array(integers, np.int64).reshape(-1, 1)
+    size = count * _DIGIT_BYTES
+    packed = b"".join([b"\0\0", *(c.to_bytes(size, "little", signed=True) for c in integers)])
+    digits = np.ndarray((len(integers), count), "<i8", packed, 0, (size, _DIGIT_BYTES)) >> 16
+    digits[:, :-1] &= (1 << _DIGIT_BITS) - 1
+    return np.ascontiguousarray(digits)
+
+
+@inner_kernel
+def scatter_residues(digits: Array, slots: Array, values: Array, ring: Ring) -> None:
+    """Put the residue of each row of digits in its slot of `values`, and zeros elsewhere."""
+    clear(values, ring)
+    radix = embed(1 << _DIGIT_BITS, ring)
+    for place in range(digits.shape[1] - 1, -1, -1):
+        for row in range(len(slots)):
+            slot = slots[row]
+            values[slot] = mul_add(values[slot], radix, embed(digits[row, place], ring), ring)
+
+
+@inner_kernel
+def residue_of(digits: Array, ring: Ring) -> Element:
+    """Return the residue of one integer."""
+    value, radix = embed(0, ring), embed(1 << _DIGIT_BITS, ring)
+    for place in range(len(digits) - 1, -1, -1):
+        value = mul_add(value, radix, embed(digits[place], ring), ring)
+    return value
+
+
+@inner_kernel
+def store_residues(values: Array, images: Array, batch: int, ring: Ring) -> None:
+    """Fill the rows of `images` that belong to one batch of primes."""
+    for lane in range(width(ring)):
+        for i in range(images.shape[1]):
+            images[batch * width(ring) + lane, i] = residue(values[i], lane, ring)
+
+
+def _two_products(typing_context: Any, a: Any, b: Any, c: Any, d: Any, carry: Any) -> Any:
+    """The high and low words of a * b + c * d + carry, which must be below 2**128."""
+    pair = types.UniTuple(types.uint64, 2)
+
+    def emit(context: Any, builder: Any, signature: Any, words: Any) -> Any:
+        total = builder.add(wide_product(builder, *words[:2]), wide_product(builder, *words[2:4]))
+        total = builder.add(total, builder.zext(words[4], total.type))
+        return context.make_tuple(builder, pair, halves(builder, total))
+
+    return pair(*[types.uint64] * 5), emit
+
+
+two_products = intrinsic(_two_products)
+
+
+@inner_kernel
+def _multiply_add(x: Array, a: int, y: Array, b: int, length: int) -> None:
+    """Set x = x * a + y * b, for integers in words whose result fits in `length` words."""
+    carry = np.uint64(0)
+    for i in range(length):
+        carry, x[i] = two_products(x[i], a, y[i], b, carry)
+
+
+@kernel
+def _accumulate(images: Array, primes: Array, sums: Array, product: Array) -> None:
+    for k in range(len(primes)):
+        length = min(len(product), 50 * (k + 1) // 64 + 2)
+        for i in range(len(sums)):
+            _multiply_add(sums[i], primes[k], product, images[k, i], length)
+        _multiply_add(product, primes[k], product, np.uint64(0), length)  # type: ignore[arg-type]
+
+
+def cofactor_sums(images: Array, primes: Array) -> list[int]:
+    """Return, for each column, the sum of its images times the product of the other primes."""
+    words = (50 * len(primes) + len(primes).bit_length()) // 64 + 1
+    sums, product = np.zeros((images.shape[1], words), np.uint64), np.zeros(words, np.uint64)
+    product[0] = 1
+    _accumulate(images, primes, sums, product)
+    return [int.from_bytes(row, "little") for row in sums.view(f"V{8 * words}").ravel().tolist()]

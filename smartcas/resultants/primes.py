@@ -1,0 +1,29 @@
+"""The primes of the modular method: just below 2**49, with large power-of-two roots of unity."""
+
+from functools import cache
+from itertools import count, islice
+
+from flint import fmpz
+
+ROOT_ORDER = 1 << 22
+PRIME_BITS = 48.9  # a lower bound on log2 of each of the first MOST_PRIMES
+MOST_PRIMES = 400_000
+
+_found: list[int] = []
+
+
+def primes(start: int, stop: int) -> list[int]:
+    """Return a slice of the descending list of primes p < 2**49 with p = 1 mod ROOT_ORDER."""
+    known = _found[:stop]
+    if len(known) < stop:
+        candidates = count((known[-1] if known else (1 << 49) + 1) - ROOT_ORDER, -ROOT_ORDER)
+        known += islice((p for p in candidates if fmpz(p).is_prime()), stop - len(known))
+        _found[:stop] = known  # threads that race here write the same values
+    return known[start:]
+
+
+@cache
+def root_of_unity(prime: int) -> int:
+    """Return an element of order ROOT_ORDER: a power of a quadratic non-residue."""
+    nonresidue = next(a for a in count(2) if fmpz(a).jacobi(prime) == -1)
+    return pow(nonresidue, (prime - 1) // ROOT_ORDER, prime)

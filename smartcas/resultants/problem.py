@@ -1,0 +1,111 @@
+"""What a method is asked to solve, with cheap bounds on the size of the answer."""
+
+from collections.abc import Mapping
+from math import prod
+from typing import Any
+
+from smartcas.polynomials import limits
+from smartcas.polynomials.rings import (
+    DENSE,
+    Monomial,
+    Polynomial,
+    from_terms,
+    height_bits,
+    modulus_of,
+)
+
+
+class Problem:
+    """Two polynomials over Z or a prime field, both of positive degree in x.
+
+    Without other variables they are dense, and the resultant is an integer (any representative,
+    under a modulus). Otherwise they are sparse, and it is a polynomial of the same ring.
+
+    Attributes:
+        m, n: The degrees of f and g in x.
+        parameters: The numbers of the other variables that occur.
+        degrees: A bound on the resultant's degree in each parameter.
+        total: A bound on its total degree.
+        points: A bound on the number of monomials within those degrees.
+        terms: A bound on its number of terms, which also uses the inputs' sparseness.
+        bits: A bound on log2 of its coefficients, with residues taken as integers.
+    """
+
+    __slots__ = (
+        "bits",
+        "degrees",
+        "f",
+        "g",
+        "m",
+        "modulus",
+        "n",
+        "parameters",
+        "points",
+        "terms",
+        "total",
+    )
+
+    def __init__(self, f: Polynomial, g: Polynomial) -> None:
+        self.f, self.g = f, g
+        self.modulus = modulus_of(f)
+        self.parameters: list[int] = []
+        self.degrees: list[int] = []
+        m: int
+        n: int
+        if type(f) in DENSE:
+            m, n = f.degree(), g.degree()
+            self.total, self.points, self.terms = 0, 1, 1
+        else:
+            in_f, in_g = list(map(int, f.degrees())), list(map(int, g.degrees()))
+            m, n = in_f[0], in_g[0]
+            # Bezout's theorem for the total, and the rows of Sylvester's matrix for each one.
+            total = n * int(f.total_degree()) + m * int(g.total_degree()) - m * n
+            for variable, degree in enumerate(in_f):
+                if variable and (bound := n * degree + m * in_g[variable]):
+                    self.parameters.append(variable)
+                    self.degrees.append(min(bound, total))
+            if len(self.degrees) == 1:
+                self.total = self.degrees[0]
+                self.points = self.total + 1
+            else:
+                self.total = min(total, sum(self.degrees))
+                self.points = limits.monomials(self.degrees, self.total)
+            self.terms = min(self.points, limits.multisets(len(f), n) * limits.multisets(len(g), m))
+        self.m, self.n = m, n
+        self.bits = n * limits.norm_bits(f) + m * limits.norm_bits(g)
+
+    @property
+    def box(self) -> int:
+        """The number of monomials within the degrees, whatever their total."""
+        return prod([degree + 1 for degree in self.degrees])
+
+    @property
+    def fits_word(self) -> bool:
+        """Whether the modulus is an odd word, with enough residues to interpolate on."""
+        return 2 < self.modulus < 1 << 64 and max(self.degrees, default=0) < self.modulus
+
+    @property
+    def stored_bits(self) -> float:
+        """A bound on the bits of a coefficient of the resultant, in its own ring."""
+        return self.modulus.bit_length() or self.bits
+
+    @property
+    def term_bytes(self) -> float:
+        """About what one term of the resultant takes."""
+        return limits.term_bytes(self.stored_bits, len(self.parameters))
+
+    def from_terms(self, terms: Mapping[Monomial, Any]) -> Polynomial:
+        """Build a polynomial in the ring of f and g."""
+        return from_terms(self.f.context(), terms)
+
+
+def effort(f: Polynomial, g: Polynomial, m: int, n: int) -> float:
+    """Count word operations roughly, in a few microseconds: enough to tell tiny from large."""
+    steps = m * n * (1 + (n * height_bits(f) + m * height_bits(g)) / 64)
+    if type(f) in DENSE:
+        return steps
+    total = n * int(f.total_degree()) + m * int(g.total_degree()) - m * n
+    terms = limits.multisets(f.context().nvars(), total)
+    if terms > 2 * len(f):
+        terms = min(terms, limits.multisets(len(f), n) * limits.multisets(len(g), m))
+    return steps * terms

@@ -1,0 +1,261 @@
+"""Random resultant problems of many shapes, in their encoded form over Z or a prime field."""
+
+from collections.abc import Callable, Iterator, Mapping
+from math import comb, exp, log
+from random import Random
+
+from smartcas.polynomials.rings import Monomial, Polynomial, context, degree, from_terms
+
+Pair = tuple[Polynomial, Polynomial]
+
+PRIMES = (2, 3, 7, 101, 1009, 65537, 2**31 - 1, 2**61 - 1, 2**64 - 59, 2**127 - 1, 2**255 - 19)
+
+
+def _spread(random: Random, low: float, high: float) -> int:
+    """An integer whose logarithm is uniform."""
+    return round(exp(random.uniform(log(low), log(high))))
+
+
+def _simplex(variables: int, total: int) -> Iterator[Monomial]:
+    if not variables:
+        yield ()
+        return
+    for first in range(total + 1):
+        yield from ((first, *rest) for rest in _simplex(variables - 1, total - first))
+
+
+def _on(random: Random, support: list[Monomial], bits: int, modulus: int = 0) -> Polynomial:
+    """A polynomial with random nonzero coefficients on the given monomials."""
+    top = modulus - 1 if modulus else 1 << bits - 1
+    terms = {e: random.choice((-1, 1)) * random.randint(1, top) for e in support}
+    return from_terms(context(len(support[0]), modulus), terms)
+
+
+def dense(random: Random, variables: int, total: int, bits: int, modulus: int = 0) -> Polynomial:
+    """Every monomial up to a total degree."""
+    return _on(random, list(_simplex(variables, total)), bits, modulus)
+
+
+def boxed(random: Random, m: int, variables: int, total: int, bits: int) -> Polynomial:
+    """Degree m in x, each coefficient dense in the other variables."""
+    rest = list(_simplex(variables - 1, total))
+    return _on(random, [(k, *e) for k in range(m + 1) for e in rest], bits)
+
+
+def sparse(
+    random: Random, variables: int, top: int, terms: int, bits: int, modulus: int = 0
+) -> Polynomial:
+    """Random terms with each exponent up to `top`, plus x**top and a constant."""
+    support = [tuple(random.randint(0, top) for _ in range(variables)) for _ in range(terms)]
+    rest = (0,) * (variables - 1)
+    return _on(random, [*support, (top, *rest), (0, *rest)], bits, modulus)
+
+
+def generic(m: int, n: int) -> Pair:
+    """Every coefficient is its own variable."""
+    x, *c = context(m + n + 3).gens()
+    return sum(c[k] * x**k for k in range(m + 1)), sum(c[-1 - k] * x**k for k in range(n + 1))
+
+
+def _two(random: Random, top: int, make: Callable[[int], Polynomial]) -> Pair:
+    """A pair of equal degrees half of the time, and otherwise of unequal ones."""
+    return make(top), make(top if random.random() < 0.5 else random.randint(1, top))
+
+
+def _bits(random: Random, most: int = 64) -> int:
+    return _spread(random, 2, most)
+
+
+def _univariate(r: Random) -> Pair:
+    bits = _bits(r, 128)
+    return _two(r, _spread(r, 10, 500), lambda d: dense(r, 1, d, bits))
+
+
+def _long_coefficients(r: Random) -> Pair:
+    variables, bits = r.choice((1, 1, 2, 2, 3)), _spread(r, 100, 5000)
+    top = _spread(r, 2, max(3, (40, 10, 4)[variables - 1] * min(1, (500 / bits) ** 0.5)))
+    return _two(r, top, lambda d: dense(r, variables, d, bits))
+
+
+def _unequal(r: Random) -> Pair:
+    variables, bits = r.choice((1, 2, 2, 3)), _bits(r, 32)
+    m, n = _spread(r, 8, (1500, 120, 24)[variables - 1]), _spread(r, 1, 8)
+    return boxed(r, m, variables, r.randint(1, 2), bits), boxed(r, n, variables, 1, bits)
+
+
+def _few_terms(r: Random) -> Pair:
+    """A very high degree with a handful of terms, against a short polynomial."""
+    variables = r.choice((1, 2, 2))
+    m, ring = _spread(r, 30, 20_000 // variables**2), context(variables)
+    x, y = ring.gen(0), ring.gen(variables - 1)
+    f = x**m + sum(r.randint(1, 9) * x ** r.randrange(m) for _ in range(r.randint(0, 4))) - y - 1
+    small = boxed(r, _spread(r, 1, 12), variables, m < 300 and r.random() < 0.5, 4)
+    return f, small
+
+
+def _dense_in(variables: int, most: int) -> Callable[[Random], Pair]:
+    def family(r: Random) -> Pair:
+        bits = _bits(r, 48)
+        return _two(r, r.randint(2, most), lambda d: dense(r, variables, d, bits))
+
+    return family
+
+
+def _many_variables(r: Random) -> Pair:
+    variables, bits = r.randint(5, 9), _bits(r, 16)
+    most = max(d for d in range(2, 6) if comb(variables - 1 + d * d, d * d) < 150_000)
+    return _two(r, r.randint(2, most), lambda d: dense(r, variables, d, bits))
+
+
+def _high_parameter_degree(r: Random) -> Pair:
+    variables, bits = r.choice((2, 2, 3)), _bits(r, 32)
+    m = _spread(r, 1.5, 10)
+    total = _spread(r, 3, 900 / m if variables == 2 else 4 + 24 / m)
+    return _two(r, m, lambda d: boxed(r, d, variables, total, bits))
+
+
+def _low_parameter_degree(r: Random) -> Pair:
+    variables, bits, total = r.randint(2, 6), _bits(r, 32), r.choice((1, 1, 2))
+    top = _spread(r, 3, (70, 26, 13, 8, 6)[variables - 2] / total**0.7)
+    return _two(r, top, lambda d: boxed(r, d, variables, total, bits))
+
+
+def _sparse_in(variables: tuple[int, ...], tops: tuple[int, int]) -> Callable[[Random], Pair]:
+    def family(r: Random) -> Pair:
+        count, terms, bits = r.choice(variables), _spread(r, 2, 10), _bits(r, 32)
+        return _two(r, _spread(r, *tops), lambda d: sparse(r, count, d, terms, bits))
+
+    return family
+
+
+def _thinned(r: Random) -> Pair:
+    """A random share of the monomials up to a total degree."""
+    variables, bits = r.randint(2, 5), _bits(r, 32)
+    top, share = r.randint(3, (28, 13, 8, 6)[variables - 2]), 1 / _spread(r, 2, 16)
+
+    def make(d: int) -> Polynomial:
+        support = [e for e in _simplex(variables, d) if e[0] == d or r.random() < share]
+        return _on(r, [*support, (0,) * variables], bits)
+
+    return _two(r, top, make)
+
+
+def _generic(r: Random) -> Pair:
+    n = r.randint(1, 6)
+    f, g = generic(r.randint(max(n, 3), min(14, 42 // n)), n)
+    fixed = {i: r.randint(1, 9) for i in range(1, f.context().nvars()) if r.random() < 0.6}
+    return (f.subs(fixed), g.subs(fixed)) if r.random() < 0.5 else (f, g)
+
+
+def _discriminant(r: Random) -> Pair:
+    variables = r.choice((1, 2, 3, 0, 0))
+    if variables:
+        f = dense(r, variables, _spread(r, 4, (250, 26, 10)[variables - 1]), _bits(r, 32))
+    else:
+        f = generic(r.randint(3, 9), 1)[0]
+    slope = f.derivative(0)
+    return slope, degree(f) * f - f.context().gen(0) * slope
+
+
+def _implicitisation(r: Random) -> Pair:
+    """A polynomial or rational plane curve."""
+    top, bits = _spread(r, 3, 32), _bits(r, 40)
+    a, b, c = (boxed(r, top, 3, 0, bits) for _ in range(3))
+    _, u, v = a.context().gens()
+    below = c if r.random() < 0.5 else 1 << bits
+    return a - u * below, b - v * below
+
+
+def _algebraic_sum(r: Random) -> Pair:
+    """The minimal polynomial of a sum of algebraic numbers."""
+    top, bits = _spread(r, 3, 26), _bits(r, 24)
+    f, g = _two(r, top, lambda d: boxed(r, d, 2, 0, bits))
+    x, y = f.context().gens()
+    return f, g.compose(y - x, y)
+
+
+def _chained(r: Random) -> Pair:
+    """The second step of eliminating from three equations."""
+    variables, bits = r.choice((3, 3, 4)), _bits(r, 12)
+    f, g, h = (dense(r, variables, r.randint(2, 8 - variables), bits) for _ in range(3))
+    return f.resultant(g, variables - 1), f.resultant(h, variables - 1)
+
+
+def _prime_field(r: Random) -> Pair:
+    variables, modulus = r.choice((1, 2, 2, 2, 3, 4)), r.choice(PRIMES)
+    top = _spread(r, 3, (1500, 36, 12, 7)[variables - 1] * (0.7 if modulus >> 64 else 1))
+    return _two(r, top, lambda d: dense(r, variables, d, 0, modulus))
+
+
+def _sparse_prime_field(r: Random) -> Pair:
+    variables, modulus, terms = r.randint(2, 5), r.choice(PRIMES), _spread(r, 2, 12)
+    top = _spread(r, 3, (40, 10, 7, 6)[variables - 2])
+    return _two(r, top, lambda d: sparse(r, variables, d, terms, 0, modulus))
+
+
+def _number_field(r: Random) -> Pair:
+    """Gaussian numbers and radicals: further variables, of low degree in each coefficient."""
+    plain, roots, bits = r.randint(1, 2), r.randint(1, 3), _bits(r, 16)
+    top = _spread(r, 3, (50, 14)[plain - 1] / roots**0.8)
+
+    def make(d: int) -> Polynomial:
+        powers = [e for e in _simplex(roots, roots) if max(e) < 2]
+        return _on(r, [e + r.choice(powers) for e in _simplex(plain, d) for _ in range(2)], bits)
+
+    return _two(r, top, make)
+
+
+def _rational_functions(r: Random) -> Pair:
+    """Symbolic denominators, cleared: each coefficient is a product of the others' denominators."""
+    variables = r.randint(2, 5)
+
+    def make(d: int) -> Polynomial:
+        x, *parameters = context(variables).gens()
+        below = [r.choice(parameters) + r.choice([1, 2, 3, *parameters]) for _ in range(d + 1)]
+        common = x**0
+        for factor in below:
+            common *= factor
+        return sum(x**k * r.choice([1, *parameters]) * common / b for k, b in enumerate(below))
+
+    return _two(r, r.randint(2, (12, 7, 5, 4)[variables - 2]), make)
+
+
+def _floats(r: Random) -> Pair:
+    """Floats, made exact: mantissas of 53 bits at differing exponents."""
+    variables = r.randint(1, 3)
+    top = _spread(r, 2, (120, 18, 7)[variables - 1])
+
+    def make(d: int) -> Polynomial:
+        terms = {e: int(r.gauss() * 2.0**62) or 1 for e in _simplex(variables, d)}
+        return context(variables).from_dict(terms)
+
+    return _two(r, top, make)
+
+
+FAMILIES: Mapping[str, Callable[[Random], Pair]] = {
+    "univariate": _univariate,
+    "long coefficients": _long_coefficients,
+    "unequal degrees": _unequal,
+    "few terms": _few_terms,
+    "dense in 2": _dense_in(2, 32),
+    "dense in 3": _dense_in(3, 12),
+    "dense in 4": _dense_in(4, 7),
+    "many variables": _many_variables,
+    "high parameter degree": _high_parameter_degree,
+    "low parameter degree": _low_parameter_degree,
+    "sparse in 1": _sparse_in((1,), (20, 1500)),
+    "sparse in 2": _sparse_in((2,), (4, 50)),
+    "sparse in 3": _sparse_in((3,), (3, 14)),
+    "sparse in 4 to 8": _sparse_in((4, 4, 5, 6, 8), (3, 8)),
+    "thinned": _thinned,
+    "generic": _generic,
+    "discriminant": _discriminant,
+    "implicitisation": _implicitisation,
+    "algebraic sum": _algebraic_sum,
+    "chained": _chained,
+    "prime field": _prime_field,
+    "sparse prime field": _sparse_prime_field,
+    "number field": _number_field,
+    "rational functions": _rational_functions,
+    "floats": _floats,
+}
