@@ -1,0 +1,1 @@
+"""Shortest tours and paths through points, matrices and graphs."""

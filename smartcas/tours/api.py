@@ -1,0 +1,192 @@
+"""The public functions for tours."""
+
+import math
+from collections.abc import Hashable, Iterable
+from numbers import Integral, Real
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from smartcas.selection import Choice
+from smartcas.tours.arrays import Ints
+from smartcas.tours.budget import Budget, Progress
+from smartcas.tours.encoding import encode
+from smartcas.tours.inputs import MetricArgument, WeightArgument, as_places
+from smartcas.tours.portfolio import SELECTOR, choose
+from smartcas.tours.request import Places, Request
+from smartcas.tours.solving import Solution, solve
+from smartcas.tours.tour import Tour
+from smartcas.tours.walks import Network
+
+
+def shortest_tour(
+    places: Any = None,
+    *,
+    distances: Any = None,
+    method: str = "auto",
+    gamma: float | None = None,
+    start: Hashable = None,
+    end: Hashable = None,
+    cycle: bool = True,
+    revisit: bool = False,
+    nodes: Iterable[Hashable] | None = None,
+    weight: WeightArgument = "weight",
+    metric: MetricArgument = None,
+    time_limit: float | None = None,
+    seed: int = 0,
+    progress: bool | None = None,
+) -> Tour:
+    """Find a shortest tour, or path, through all the places.
+
+    Args:
+        places: Points (an array, a list, or a mapping from name to point), a networkx graph of any
+            kind, or what `read_tsplib` returns.
+        distances: In place of `places`, a square matrix. inf means no edge, and the diagonal is
+            ignored. In a SciPy sparse matrix the stored entries are the edges.
+        method: "auto" lets a model choose. "meta" is always exact, on CP-SAT. The heuristics are
+            "greedy", "greedy_cycle", "two_opt", "or_opt", "annealing", "routing", "lin_kernighan"
+            and "chained_lk"; the exact methods are "dynamic", "one_tree", "branch_and_cut", "ilp".
+        gamma: For "auto": 0 asks for speed alone and 1 for a proved optimum. None gives a proof
+            where that should take about a second or less, and otherwise a near-optimal tour.
+        start: The first place.
+        end: The last place. One that differs from `start` makes the result a path.
+        cycle: Whether to return to the start. A path is optimised as a path.
+        revisit: Allow passing through a place again, as networkx does. The result is then a walk
+            over shortest paths.
+        nodes: The places that the walk must visit. It may pass through the others.
+        weight: The edge attribute of a graph, 1 where absent; or a function, as in networkx.
+        metric: For points: "euclidean" by default, another of SciPy's names, "haversine" (latitude
+            and longitude in degrees, kilometres out), or a function of two places.
+        time_limit: Seconds after which to return the best tour so far. A search uses them all,
+            unless it proves its tour optimal or long ceases to improve.
+        seed: Makes the result repeatable, when there is no time limit.
+        progress: Whether to show progress on standard error. By default it is shown on a
+            terminal, after two seconds.
+
+    Raises:
+        NoTourError: It is proved that there is no tour.
+        TimeoutError: The time ran out before a first tour was found among missing edges.
+        RuntimeError: The heuristic named by `method` found no tour among missing edges.
+        ValueError: An argument is not valid, or the problem is too large for the method.
+
+    >>> shortest_tour({"a": (0, 0), "b": (3, 4), "c": (3, 0), "d": (0, 4)})
+    Tour(length=14.0, order=['a', 'c', 'b', 'd'], optimal=True, method='dynamic')
+    >>> length, order = shortest_tour(distances=[[0, 1, 9], [9, 0, 2], [3, 9, 0]], cycle=False)
+    >>> length, order
+    (3, [0, 1, 2])
+    """
+    began = perf_counter()
+    _check_options(method, gamma, time_limit, seed)
+    everywhere = as_places(places, distances, weight, metric)
+    request, network = _request(everywhere, start, end, cycle, revisit, nodes)
+    solution = Solution(np.arange(len(request.places)), True, 0, _trivial(method).method)
+    if len(request.places) > 1:
+        deadline = math.inf if time_limit is None else began + time_limit
+        budget = Budget(int(seed) % 2**63, deadline, progress=Progress(progress))
+        try:
+            solution = solve(request, method, gamma, budget)
+        finally:
+            budget.progress.close()
+    order = network.walk(solution.order, request.cycle) if network else solution.order
+    return _tour(everywhere, order, request.cycle, solution)
+
+
+def explain_shortest_tour(
+    places: Any = None,
+    *,
+    distances: Any = None,
+    method: str = "auto",
+    gamma: float | None = None,
+    start: Hashable = None,
+    end: Hashable = None,
+    cycle: bool = True,
+    revisit: bool = False,
+    nodes: Iterable[Hashable] | None = None,
+    weight: WeightArgument = "weight",
+    metric: MetricArgument = None,
+    time_limit: float | None = None,
+    seed: int = 0,
+    progress: bool | None = None,
+) -> Choice:
+    """Return the decision that `shortest_tour` would make, without running the method.
+
+    >>> print(explain_shortest_tour([(0, 0), (3, 4), (3, 0)]))
+    dynamic (decided by: shortcut)
+    """
+    _check_options(method, gamma, time_limit, seed)
+    everywhere = as_places(places, distances, weight, metric)
+    request, _ = _request(everywhere, start, end, cycle, revisit, nodes)
+    if len(request.places) < 2:
+        return _trivial(method)
+    return choose(encode(request).problem, method, gamma, time_limit, dry=True)
+
+
+def networkx_method(
+    graph: Any, weight: WeightArgument = "weight", **options: Any
+) -> list[Hashable]:
+    """Solve for networkx's `traveling_salesman_problem`, which takes this as its `method`.
+
+    Other keywords, which networkx passes on, are those of `shortest_tour`. `source` is `start`.
+
+    >>> import networkx as nx
+    >>> nx.approximation.traveling_salesman_problem(nx.path_graph(3), method=networkx_method)
+    [0, 1, 2, 1, 0]
+    """
+    if "source" in options:
+        options["start"] = options.pop("source")
+    return shortest_tour(graph, weight=weight, **options).route
+
+
+def _trivial(method: str) -> Choice:
+    if method == "auto":
+        return Choice("dynamic", "shortcut")
+    return Choice("ilp" if method == "meta" else method, "user")
+
+
+def _check_options(method: object, gamma: Any, time_limit: Any, seed: object) -> None:
+    SELECTOR.check_name(method)
+    if gamma is not None and not (isinstance(gamma, Real) and 0 <= float(gamma) <= 1):
+        raise ValueError(f"gamma must be None or a number from 0 to 1, not {gamma!r}")
+    if time_limit is not None and not (isinstance(time_limit, Real) and float(time_limit) >= 0):
+        raise ValueError(f"time_limit must be None or seconds from 0 up, not {time_limit!r}")
+    if not isinstance(seed, Integral):
+        raise TypeError(f"seed must be an integer, not {seed!r}")
+
+
+def _request(
+    places: Places,
+    start: Hashable,
+    end: Hashable,
+    cycle: bool,
+    revisit: bool,
+    nodes: Iterable[Hashable] | None,
+) -> tuple[Request, Network | None]:
+    """Return what to solve, and for a walk the way to expand its solution."""
+    first, last = (None if at is None else places.position(at) for at in (start, end))
+    if last is not None and first == last:
+        if not cycle and len(places) > 1:
+            raise ValueError(f"start and end are both {start!r}, which needs cycle=True")
+        last = None
+    cycle = bool(cycle) and last is None
+    if not revisit and nodes is None:
+        return Request(places, cycle, first, last), None
+    wanted = range(len(places)) if nodes is None else map(places.position, nodes)
+    stops = list(dict.fromkeys([*wanted, *(at for at in (first, last) if at is not None)]))
+    first, last = (None if at is None else stops.index(at) for at in (first, last))
+    network = Network.of(places, np.array(stops, np.int64))
+    return Request(network.closure, cycle, first, last), network
+
+
+def _tour(places: Places, order: Ints, cycle: bool, solution: Solution) -> Tour:
+    length = places.length(order, cycle)
+    excess = int(solution.excess) if isinstance(length, int) else solution.excess
+    return Tour(
+        length,
+        [places.labels[position] for position in order.tolist()],
+        solution.optimal,
+        length if solution.optimal else length - excess,
+        solution.method,
+        cycle,
+        None if places.coordinates is None else places.coordinates[order],
+    )

@@ -1,0 +1,34 @@
+"""Names for the array types of this package."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[Any]
+"""Either int64 or float64: weights stay integers when the caller gave integers."""
+
+NO_PAIRS: Ints = np.empty((0, 2), np.int64)
+
+
+def successors(order: Ints) -> Ints:
+    """Return what follows each entry of a closed tour."""
+    return np.concatenate((order[1:], order[:1]))
+
+
+def run_starts(values: Numbers) -> Flags:
+    """Flag each entry of a sorted array that differs from the one before it."""
+    flags = np.ones(len(values), np.bool_)
+    flags[1:] = values[1:] != values[:-1]
+    return flags
+
+
+def cycle_of(successor: Ints) -> Ints:
+    """Return the cycle through place 0, given the place that follows each."""
+    order, following = [0], successor.tolist()
+    while place := following[order[-1]]:
+        order.append(place)
+    return np.array(order)

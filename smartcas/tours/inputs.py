@@ -1,0 +1,256 @@
+"""Checks what callers pass as places or distances, and converts it, once."""
+
+import sys
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from smartcas.tours.arrays import Floats, Numbers
+from smartcas.tours.distances import Edges, Matrix, Points
+from smartcas.tours.metrics import METRICS, Metric, embed
+from smartcas.tours.request import Places
+
+MetricArgument = str | Callable[[Any, Any], float] | None
+WeightArgument = Hashable | Callable[[Any, Any, Any], float | None]
+
+MOST_MATRIX_PLACES = 15_000
+"""A matrix that we would have to compute is refused above this size, at which it takes 1.8 GB."""
+
+
+def as_places(
+    places: Any, distances: Any, weight: WeightArgument, metric: MetricArgument
+) -> Places:
+    """Convert whichever of `places` and `distances` was given."""
+    if (places is None) == (distances is None):
+        raise ValueError("give either places or distances=, and not both")
+    networkx = sys.modules.get("networkx")
+    is_graph = networkx is not None and isinstance(places, networkx.Graph)
+    if metric is not None and (is_graph or distances is not None or isinstance(places, Places)):
+        raise ValueError("metric= applies to points only: this input has its own distances")
+    if isinstance(places, Places):
+        return places
+    if is_graph:
+        return _from_graph(places, weight)
+    if distances is not None:
+        return _from_matrix(distances)
+    if isinstance(places, str | bytes) or not isinstance(places, Iterable):
+        raise TypeError(
+            f"places must be points or a networkx graph, not {type(places).__name__}: "
+            "read a file with read_tsplib"
+        )
+    return _from_points(places, metric)
+
+
+def check_matrix_size(size: int, cause: str) -> None:
+    """Refuse to compute a matrix that would not fit in memory."""
+    if size > MOST_MATRIX_PLACES:
+        raise ValueError(
+            f"{cause} needs a matrix of all distances, which is limited to "
+            f"{MOST_MATRIX_PLACES:,} places; there are {size:,}"
+        )
+
+
+def _numbers(values: Any, what: str) -> Numbers:
+    """Return a new array of int64 if the values are integers that fit, or else of float64."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{what} are ragged: every row must have the same length") from None
+    if array.dtype.kind in "iub" and (array.dtype != np.uint64 or array.max(initial=0) < 2**63):
+        return array.astype(np.int64, order="C")
+    try:
+        text = array.dtype.kind == "O" and any(isinstance(item, str) for item in array.flat)
+        if array.dtype.kind in "ufO" and not text:
+            return array.astype(np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{what} must be real numbers: {error}") from None
+    raise ValueError(f"{what} must be real numbers, not text, dates or complex numbers")
+
+
+def _check_weights(weights: Numbers, edge: Callable[[int], tuple[Hashable, Hashable]]) -> None:
+    if weights.dtype.kind == "f" and not weights.min(initial=0.0) > -np.inf:
+        index = int((weights > -np.inf).argmin())
+        tail, head = edge(index)
+        fault = "NaN" if np.isnan(weights.flat[index]) else "-inf"
+        raise ValueError(f"the weight from {tail!r} to {head!r} is {fault}: use inf for no edge")
+
+
+def _checked_matrix(values: Numbers, labels: Sequence[Hashable]) -> Matrix:
+    np.fill_diagonal(values, 0)
+    _check_weights(values, lambda at: (labels[at // len(labels)], labels[at % len(labels)]))
+    return Matrix.of(values)
+
+
+def _from_matrix(distances: Any) -> Places:
+    if hasattr(distances, "tocoo"):
+        return _from_sparse_matrix(distances.tocoo(copy=True))
+    if hasattr(distances, "mask") and isinstance(distances, np.ndarray):
+        distances = np.where(np.ma.getmaskarray(distances), np.inf, np.ma.getdata(distances))
+    if isinstance(distances, Mapping):
+        raise TypeError("distances must be a square matrix: for named edges pass a networkx graph")
+    values = _numbers(distances, "distances")
+    if values.shape == (0,):
+        values = values.reshape(0, 0)
+    _check_square(values.shape)
+    labels = range(len(values))
+    return Places(labels, _checked_matrix(values, labels))
+
+
+def _check_square(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise ValueError(f"distances must be a square matrix, and these have the shape {shape}")
+
+
+def _from_sparse_matrix(matrix: Any) -> Places:
+    """Take the stored entries of a SciPy sparse matrix as the edges."""
+    _check_square(matrix.shape)
+    matrix.sum_duplicates()
+    tails, heads = matrix.row.astype(np.int64), matrix.col.astype(np.int64)
+    weights = _numbers(matrix.data, "distances")
+    weights[tails == heads] = 0
+    _check_weights(weights, lambda at: (int(tails[at]), int(heads[at])))
+    return Places(range(matrix.shape[0]), Edges.of(matrix.shape[0], tails, heads, weights, True))
+
+
+def _from_graph(graph: Any, weight: WeightArgument) -> Places:
+    rows = dict(graph.adjacency())
+    labels = list(rows)
+    position = {label: index for index, label in enumerate(labels)}
+    tails = np.arange(len(labels)).repeat([len(row) for row in rows.values()])
+    heads = np.array([position[head] for row in rows.values() for head in row], np.int64)
+    records = [record for row in rows.values() for record in row.values()]
+    if callable(weight):  # as in networkx, it sees all parallel edges at once, and None hides them
+        ends = zip(tails.tolist(), heads.tolist(), records, strict=True)
+        values = [weight(labels[tail], labels[head], record) for tail, head, record in ends]
+        values = [np.inf if value is None else value for value in values]
+    else:
+        if graph.is_multigraph():
+            counts = [len(parallel) for parallel in records]
+            tails, heads = tails.repeat(counts), heads.repeat(counts)
+            records = [record for parallel in records for record in parallel.values()]
+        if weight not in ("weight", None) and records and not any(weight in r for r in records):
+            raise ValueError(f"no edge has the attribute {weight!r} that weight= names")
+        values = [record.get(weight, 1) for record in records]
+    weights = _numbers(values, "edge weights")
+    if weights.ndim != 1:
+        raise ValueError("edge weights must be real numbers, not sequences")
+    weights[tails == heads] = 0
+    _check_weights(weights, lambda at: (labels[tails[at]], labels[heads[at]]))
+    directed = graph.is_directed() or callable(weight)
+    edges = Edges.of(len(labels), tails, heads, weights, directed)
+    return Places(labels, edges, coordinates=_drawn_at(graph, labels))
+
+
+def _drawn_at(graph: Any, labels: list[Hashable]) -> Floats | None:
+    """Return the `pos` attributes that networkx draws with, if every node has a usable one."""
+    if not labels or "pos" not in graph.nodes[labels[0]]:
+        return None
+    try:
+        return np.array([graph.nodes[label]["pos"][:2] for label in labels], float).reshape(
+            len(labels), 2
+        )
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def _from_points(places: Any, metric: MetricArgument) -> Places:
+    named = isinstance(places, Mapping)
+    items = np.asarray(places) if hasattr(places, "__array__") else list(places)
+    if named:
+        items = list(places.values())
+    elif isinstance(places, set | frozenset):
+        raise TypeError("a set has no row numbers for the order to use: pass a list or a mapping")
+    labels: Sequence[Hashable] = list(places) if named else range(len(items))
+    if callable(metric):
+        check_matrix_size(len(items), "a callable metric")
+        return Places(labels, _checked_matrix(_measure_pairs(list(items), metric), labels))
+    if metric is not None and not isinstance(metric, str):
+        raise TypeError(f"metric must be a name or a callable, not {type(metric).__name__}")
+    coordinates = _coordinates(items, labels)
+    if metric is None and not named:
+        _refuse_matrix(coordinates)
+    if known := METRICS.get((metric or "euclidean").lower()):
+        if known.spherical:
+            coordinates = _checked_degrees(coordinates, labels)
+        points = Points(embed(coordinates, known), known)
+        return Places(labels, points, coordinates=drawing(coordinates, known))
+    matrix = _checked_matrix(_scipy_matrix(coordinates, str(metric)), labels)
+    return Places(labels, matrix, coordinates=drawing(coordinates, None))
+
+
+def drawing(coordinates: Floats, metric: Metric | None) -> Floats:
+    """Return x and y for a picture: longitude and latitude, or else the first two coordinates."""
+    if metric and metric.spherical:
+        return coordinates[:, ::-1]
+    if coordinates.shape[1] == 1:
+        return np.column_stack((coordinates, np.zeros(len(coordinates))))
+    return coordinates[:, :2]
+
+
+def _coordinates(items: Any, labels: Sequence[Hashable]) -> Floats:
+    coordinates = _numbers(items, "the coordinates of places").astype(np.float64, copy=False)
+    if coordinates.ndim == 1:
+        coordinates = coordinates[:, None]
+    if coordinates.ndim != 2 or not coordinates.shape[1]:
+        raise ValueError(f"places must be rows of coordinates, not of shape {coordinates.shape}")
+    finite = np.isfinite(coordinates)
+    if not finite.all():
+        label = labels[int(finite.all(axis=1).argmin())]
+        square = len(coordinates) == coordinates.shape[1]
+        hint = "; if this is a matrix of distances, pass it as distances=" if square else ""
+        raise ValueError(f"place {label!r} has a NaN or infinite coordinate{hint}")
+    return coordinates
+
+
+def _refuse_matrix(coordinates: Floats) -> None:
+    """Raise if a square array is more likely to be distances than points."""
+    size, dimension = coordinates.shape
+    if size != dimension or size < 2:
+        return
+    hollow = (
+        not coordinates.diagonal().any() and np.count_nonzero(coordinates) == size * size - size
+    )
+    if size > 3 or hollow:
+        raise ValueError(
+            f"places is a square {size} x {size} array: pass a matrix of distances as distances=, "
+            f"or name a metric= if these are points in {size} dimensions"
+        )
+
+
+def _checked_degrees(coordinates: Floats, labels: Sequence[Hashable]) -> Floats:
+    if len(coordinates) and coordinates.shape[1] != 2:
+        raise ValueError("haversine needs two coordinates a place: latitude, then longitude")
+    coordinates = coordinates.reshape(-1, 2)
+    outside = (np.abs(coordinates) > (90, 360)).any(axis=1)
+    if outside.any():
+        row = int(outside.argmax())
+        raise ValueError(
+            f"place {labels[row]!r} is at {tuple(coordinates[row].tolist())}: haversine needs "
+            "latitude (-90 to 90) and then longitude, in degrees"
+        )
+    return coordinates
+
+
+def _measure_pairs(items: list[Any], metric: Callable[[Any, Any], float]) -> Numbers:
+    """Call the metric in both directions, since it need not be symmetric."""
+    rows = [
+        _numbers([0 if i == j else metric(a, b) for j, b in enumerate(items)], "a metric's values")
+        for i, a in enumerate(items)
+    ]
+    return np.array(rows).reshape(len(items), len(items))
+
+
+def _scipy_matrix(coordinates: Floats, metric: str) -> Floats:
+    from scipy.spatial.distance import pdist, squareform
+
+    check_matrix_size(len(coordinates), f"the metric {metric!r}")
+    try:
+        distances = pdist(coordinates, metric)
+    except ValueError as error:
+        raise ValueError(
+            f"cannot use the metric {metric!r} ({error}): give 'haversine', a name that "
+            "scipy.spatial.distance.pdist knows, or a callable"
+        ) from None
+    matrix: Floats = squareform(distances)[: len(coordinates), : len(coordinates)]
+    return matrix

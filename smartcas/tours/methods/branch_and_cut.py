@@ -1,0 +1,99 @@
+"""Branch and cut (Padberg and Rinaldi 1991), with subtour and comb inequalities."""
+
+import numpy as np
+
+from smartcas.tours.budget import Budget
+from smartcas.tours.cutting.programme import Solution
+from smartcas.tours.cutting.relaxation import Fixings, Relaxation, SolverFailure
+from smartcas.tours.cutting.separation import warm_up as warm_up_separation
+from smartcas.tours.cutting.support import EPSILON
+from smartcas.tours.methods import one_tree
+from smartcas.tours.problem import Outcome, Problem
+from smartcas.tours.search.branching import best_first
+from smartcas.tours.search.chained import ChainedSearch
+from smartcas.tours.search.samples import sample_problem
+
+_ASCENT_ROUNDS = 50
+_KICKS_A_NODE = 2
+_PROBES = 6
+
+
+class _Brancher:
+    """Splits on the edge whose two branches both raise the bound most.
+
+    The rises are measured by solving the LP, and remembered as pseudo-costs (Achterberg, Koch and
+    Martin 2005).
+    """
+
+    def __init__(self, search: ChainedSearch) -> None:
+        self._search = search
+        self.relaxation = Relaxation(search)
+        self._rates: dict[int, tuple[float, float]] = {}
+
+    def expand(self, fixings: Fixings) -> tuple[int, list[Fixings]]:
+        bound, solution = self.relaxation.tighten(fixings)
+        if solution is None or bound >= self._search.cutoff:
+            return bound, [fixings]
+        edges = self.relaxation.programme.edges
+        free = np.flatnonzero(edges.lower != edges.upper)
+        if not len(free) or np.count_nonzero(edges.lower) >= self._search.weights.size:
+            return self._search.cutoff, []
+        column = self._choose(solution, free)
+        key = int(self.relaxation.column_keys()[column])
+        return bound, [{**fixings, key: False}, {**fixings, key: True}]
+
+    def _choose(self, solution: Solution, free: np.ndarray) -> int:
+        programme, values = self.relaxation.programme, solution.values
+        doubt = np.minimum(values, 1 - values)
+        fractional = free[doubt[free] > EPSILON]
+        gap = self._search.cutoff - solution.objective
+        if not len(fractional) or gap <= 0:  # rounding error kept the proved bound too low
+            return int(free[values[free].argmax()])
+        keys = self.relaxation.column_keys()[fractional].tolist()
+        columns = dict(zip(keys, fractional.tolist(), strict=True))
+
+        def score(key: int) -> float:
+            value, (down, up) = values[columns[key]], self._rates[key]
+            return float((down * value + gap * 1e-3) * (up * (1 - value) + gap * 1e-3))
+
+        def promise(key: int) -> float:
+            return float(
+                doubt[columns[key]] ** 2 * (1 + programme.edges.costs[columns[key]]) ** _POW
+            )
+
+        known = sorted((key for key in keys if key in self._rates), key=score, reverse=True)
+        known = known[: _PROBES // 2]
+        unknown = sorted((key for key in keys if key not in self._rates), key=promise, reverse=True)
+        probed = []
+        for key in (known + unknown)[:_PROBES]:
+            column = columns[key]
+            down, up = (min(gap, programme.probe(column, v) - solution.objective) for v in (0, 1))
+            self._rates[key] = (down / values[column], up / (1 - values[column]))
+            probed.append(key)
+            if min(down, up) >= gap or not self._search.budget.running():
+                break
+        return columns[max(probed, key=score)]
+
+
+_POW = 1
+
+
+def solve(problem: Problem, budget: Budget) -> Outcome:
+    """Find a good tour by chained Lin-Kernighan, and then prove it or a better one optimal."""
+    search = ChainedSearch(problem, budget, _ASCENT_ROUNDS)
+    search.kick(_KICKS_A_NODE * search.weights.size)
+    if not (search.found and search.running()):
+        return search.outcome()
+    brancher = _Brancher(search)
+    root: Fixings = {}
+    try:
+        return best_first(search, root, brancher.expand, lambda: brancher.relaxation.work)
+    except SolverFailure:
+        return search.outcome()
+
+
+def warm_up() -> None:
+    """Run each kernel once."""
+    one_tree.warm_up()
+    solve(sample_problem(), Budget())
+    warm_up_separation()

@@ -1,0 +1,43 @@
+"""Dynamic programming over subsets (Bellman 1962; Held and Karp 1962). It needs only numpy."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from smartcas.tours.arrays import Ints
+from smartcas.tours.budget import Budget
+from smartcas.tours.problem import MISSING, Outcome, Problem
+
+_UNREACHED = 40 * MISSING  # above any sum of up to 18 costs, even after 18 fixed edges
+
+
+@lru_cache(maxsize=16)
+def _layers(count: int) -> list[tuple[Ints, Ints, Ints]]:
+    """For each size from 2 up: every subset with a member, and the subset without that member."""
+    subsets = np.arange(1 << count)
+    sizes = np.bitwise_count(subsets)
+    layers = []
+    for size in range(2, count + 1):
+        layer = subsets[sizes == size]
+        rows, lasts = np.nonzero(layer[:, None] >> np.arange(count) & 1)
+        layers.append((layer[rows], lasts, layer[rows] ^ 1 << lasts))
+    return layers
+
+
+def solve(problem: Problem, budget: Budget) -> Outcome:
+    """Tabulate the cheapest path from the last place through each subset to each of its members."""
+    costs, count = problem.matrix(), problem.size - 1
+    into = costs[:count, :count].T.copy()
+    np.fill_diagonal(into, 0)
+    places = np.arange(count)
+    best = np.full((1 << count, count), _UNREACHED)
+    best[1 << places, places] = costs[count, :count]
+    for subsets, lasts, earlier in _layers(count):
+        best[subsets, lasts] = (best[earlier] + into[lasts]).min(axis=1)
+    order, subset, onward = [count], (1 << count) - 1, costs[:count, count]
+    while subset:
+        order.append(int((best[subset] + onward).argmin()))
+        subset, onward = subset ^ 1 << order[-1], into[order[-1]]
+    tour = np.array(order[::-1])
+    cost = problem.cost(tour)
+    return Outcome(tour if cost < problem.ceiling else None, cost)

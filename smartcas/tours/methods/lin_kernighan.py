@@ -1,0 +1,12 @@
+"""One descent of Lin-Kernighan search from the greedy tour."""
+
+from smartcas.tours.budget import Budget
+from smartcas.tours.problem import Outcome, Problem
+from smartcas.tours.search.chained import ChainedSearch
+
+_ASCENT_ROUNDS = 10
+
+
+def solve(problem: Problem, budget: Budget) -> Outcome:
+    """Stop at the first local optimum."""
+    return ChainedSearch(problem, budget, _ASCENT_ROUNDS).outcome()

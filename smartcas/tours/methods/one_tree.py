@@ -1,0 +1,158 @@
+"""Branch and bound on 1-trees (Held and Karp 1971; Volgenant and Jonker 1982)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smartcas.compiled import lean_inline_kernel, lean_inner_kernel, lean_kernel
+from smartcas.tours.arrays import Ints
+from smartcas.tours.budget import Budget
+from smartcas.tours.problem import FIXED, MISSING, Outcome, Problem
+from smartcas.tours.search.branching import best_first
+from smartcas.tours.search.chained import ChainedSearch
+from smartcas.tours.search.fragments import Fragments, join
+from smartcas.tours.search.graph import Graph, whole_graph
+from smartcas.tours.search.one_trees import Tree, ascend, nearness
+from smartcas.tours.search.samples import sample_problem
+
+_FIRST_ROUNDS = 30
+_ROOT_ROUNDS = 40
+_ROUNDS = 20
+_RATE, _DECAY = 2.0, 0.93
+_KICKS = 0.5
+
+
+class _Subproblem(NamedTuple):
+    """A graph and its penalties, and an edge that is to be used or, if not, deleted."""
+
+    graph: Graph
+    penalties: Ints
+    tail: int = -1
+    head: int = -1
+    used: bool = False
+
+
+@lean_inner_kernel
+def _decide(graph: Graph, a: int, b: int, used: bool) -> None:
+    """Force an edge into the tour or delete it, unless that has been decided."""
+    for tail, head in ((a, b), (b, a)):
+        for arc in range(graph.starts[tail], graph.starts[tail + 1]):
+            if graph.heads[arc] == head and 0 <= graph.costs[arc] < MISSING:
+                graph.costs[arc] = graph.costs[arc] + FIXED if used else MISSING
+
+
+@lean_inline_kernel
+def _propagate(graph: Graph) -> bool:
+    """Draw the consequences of each node having two edges. Return False if one cannot."""
+    changed = True
+    while changed:
+        changed = False
+        for node in range(len(graph.starts) - 1):
+            forced = present = 0
+            for arc in range(graph.starts[node], graph.starts[node + 1]):
+                forced += graph.costs[arc] < 0
+                present += graph.costs[arc] < MISSING
+            if forced > 2 or present < 2:
+                return False
+            if forced < present and (forced == 2 or present == 2):
+                changed = True
+                for arc in range(graph.starts[node], graph.starts[node + 1]):
+                    if 0 <= graph.costs[arc] < MISSING:
+                        _decide(graph, node, graph.heads[arc], present == 2)
+    return True
+
+
+@lean_inline_kernel
+def _compact(graph: Graph) -> None:
+    count = first = 0
+    for node in range(len(graph.starts) - 1):
+        for arc in range(first, graph.starts[node + 1]):
+            graph.heads[count], graph.costs[count] = graph.heads[arc], graph.costs[arc]
+            count += graph.costs[arc] < MISSING
+        first, graph.starts[node + 1] = graph.starts[node + 1], count
+
+
+@lean_kernel
+def _restrict(graph: Graph, tail: int, head: int, used: bool) -> bool:
+    """Decide an edge, if one is named, and all that follows. Return False if no tour is left."""
+    if tail >= 0:
+        _decide(graph, tail, head, used)
+    possible = _propagate(graph)
+    _compact(graph)
+    return possible
+
+
+@lean_kernel
+def _branching_edge(graph: Graph, penalties: Ints, tree: Tree) -> tuple[int, int]:
+    """Return the dearest free edge of the 1-tree at a node of the highest degree."""
+    last, best, tail, head = len(penalties) - 1, (0, 0), -1, -1
+    for node in range(last + 1):
+        a, b = node or last, tree.parent[node]
+        rank = (max(tree.degree[a], tree.degree[b]), tree.key[node] - penalties[a] - penalties[b])
+        if rank[1] >= 0 and rank > best:
+            best, tail, head = rank, a, b
+    return tail, head
+
+
+class _Brancher:
+    def __init__(self, search: ChainedSearch) -> None:
+        self._search, self._tree, self.work = search, search.tree, 0.0
+
+    def expand(self, parent: _Subproblem) -> tuple[int, list[_Subproblem]]:
+        search, tree = self._search, self._tree
+        graph, penalties = Graph._make(map(np.ndarray.copy, parent.graph)), parent.penalties.copy()
+        if not _restrict(graph, parent.tail, parent.head, parent.used):
+            return search.cutoff, []
+        rounds = _ROUNDS if parent.tail >= 0 else _ROOT_ROUNDS
+        tree.penalties[:], tree.direction[:] = penalties, 0
+        target = min(search.cost, 2 * search.bound + search.problem.units.dearest + 1)
+        bound = ascend(graph, penalties, tree, target, search.cutoff, rounds, _RATE, _DECAY)
+        arcs = graph.starts[-1]
+        self.work += 2e-5 + rounds * (2e-9 * arcs + 3e-8 * len(penalties))
+        if bound >= search.cutoff:
+            return bound, []
+        if tree.degree.max() == 2:
+            self._offer()
+            return search.cutoff, []
+        graph = _reduced(graph, penalties, tree, search.cutoff - bound)
+        tail, head = _branching_edge(graph, penalties, tree)
+        if tail < 0:  # every edge is forced, and they are no tour
+            return search.cutoff, []
+        return bound, [_Subproblem(graph, penalties, tail, head, used) for used in (True, False)]
+
+    def _offer(self) -> None:
+        tree = self._tree
+        paths, tails = Fragments.apart(len(tree.parent)), np.arange(len(tree.parent))
+        tails[0] = tails[-1]
+        join(paths, tails, tree.parent)
+        self._search.offer(paths.order(False))
+
+
+def _reduced(graph: Graph, penalties: Ints, tree: Tree, gap: int) -> Graph:
+    """Delete the edges whose use would close the gap."""
+    arcs = graph.starts[-1]
+    alphas, costs = np.empty(arcs, np.int64), graph.costs[:arcs]
+    nearness(graph, penalties, tree, alphas)
+    costs[alphas >= gap] = MISSING
+    return Graph(graph.starts, graph.heads[:arcs], costs)
+
+
+def solve(problem: Problem, budget: Budget) -> Outcome:
+    """Find a good tour by chained Lin-Kernighan, and then prove it or a better one optimal."""
+    search = ChainedSearch(problem, budget, _FIRST_ROUNDS)
+    search.kick(int(_KICKS * search.weights.size))
+    if not search.running():
+        return search.outcome()
+    root = _Subproblem(whole_graph(problem, search.weights), search.candidates.penalties)
+    brancher = _Brancher(search)
+    return best_first(search, root, brancher.expand, lambda: brancher.work)
+
+
+def warm_up() -> None:
+    """Run each kernel once, with those of the search that gives the first tour."""
+    search = ChainedSearch(sample_problem(), Budget(), 1)
+    search.tighten_bound()
+    search.kick(1)
+    root = _Subproblem(whole_graph(search.problem, search.weights), search.candidates.penalties)
+    _Brancher(search).expand(root)
+    _branching_edge(root.graph, root.penalties, search.tree)

@@ -1,0 +1,10 @@
+"""Or-opt: move up to three consecutive places elsewhere, or make a 2-opt move, while that gains."""
+
+from smartcas.tours.budget import Budget
+from smartcas.tours.problem import Outcome, Problem
+from smartcas.tours.search.moves import local_optimum
+
+
+def solve(problem: Problem, budget: Budget) -> Outcome:
+    """Descend from the greedy tour to a local optimum."""
+    return local_optimum(problem, budget, longest=3)

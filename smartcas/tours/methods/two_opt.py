@@ -1,0 +1,10 @@
+"""2-opt: reverse a stretch of the greedy tour for as long as that shortens it."""
+
+from smartcas.tours.budget import Budget
+from smartcas.tours.problem import Outcome, Problem
+from smartcas.tours.search.moves import local_optimum
+
+
+def solve(problem: Problem, budget: Budget) -> Outcome:
+    """Descend to a local optimum. A directed tour cannot be reversed, so single places move."""
+    return local_optimum(problem, budget, longest=int(problem.directed))

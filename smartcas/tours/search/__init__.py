@@ -1,0 +1,1 @@
+"""The kernels that the heuristics and the exact methods share."""

@@ -1,0 +1,145 @@
+"""A running chained Lin-Kernighan search, for the heuristics and for upper bounds."""
+
+import numpy as np
+
+from smartcas.tours.arrays import Ints, successors
+from smartcas.tours.budget import Budget
+from smartcas.tours.problem import MISSING, Outcome, Problem
+from smartcas.tours.search.agenda import Agenda
+from smartcas.tours.search.candidates import (
+    Candidates,
+    find_penalties,
+    is_small,
+    likely_graph,
+    rank_candidates,
+)
+from smartcas.tours.search.chains import DEEPEST, descend, kick
+from smartcas.tours.search.fragments import first_tour
+from smartcas.tours.search.graph import Neighbours
+from smartcas.tours.search.nearest import with_hub
+from smartcas.tours.search.one_trees import Tree, span, span_all
+from smartcas.tours.search.ring import Ring
+from smartcas.tours.search.weights import costs, places_of, typical_cost
+
+_NEIGHBOURS = 6
+_DEPTH = 10
+_NODES_A_SLICE = 500
+KICKS_A_SLICE = 50
+_REPAIRS_A_NODE = 10
+_MOST_REPAIRS = 50_000
+_SECONDS_A_NODE = 2e-5  # with less time than this, ranking the candidates does not pay
+_SECONDS_A_PAIR = 1e-8
+_MOST_NODES_SPANNED = 6000
+
+
+class ChainedSearch:
+    """Builds a greedy tour and candidate edges, and descends to a local optimum.
+
+    Attributes:
+        best: The best order of the nodes so far. It may use missing edges.
+        cost: Its cost, or the problem's ceiling if it is no tour.
+        cutoff: The bound that would prove it optimal.
+        bound: A cost that no tour is below.
+    """
+
+    def __init__(self, problem: Problem, budget: Budget, ascent_rounds: int) -> None:
+        self.problem, self.budget = problem, budget
+        small = is_small(problem)
+        w, near, self.best, self.bound = first_tour(problem, _NEIGHBOURS, budget, bounded=not small)
+        self.weights, self.cost, self.cutoff = w, problem.ceiling, problem.ceiling
+        self.offer(self.best)
+        if not budget.running():
+            return
+        self.tree = Tree.of(w.size)
+        if budget.remaining > _SECONDS_A_NODE * w.size:
+            self.candidates = self._rank(near, ascent_rounds)
+        else:
+            self.candidates = Candidates(with_hub(w, near), np.zeros(w.size, np.int64))
+        self.ring, self.agenda = Ring.of(self.best), Agenda.of(self.best, budget.seed)
+        self._moves, self._cuts = np.empty((DEEPEST, 5), np.int64), np.empty((4, 2), np.int64)
+        self.descend()
+        self.offer(self.ring.order())
+        self._repair()
+
+    @property
+    def proved(self) -> bool:
+        """Whether the best tour is optimal, or it is certain that there is none."""
+        return self.bound >= self.cutoff
+
+    @property
+    def found(self) -> bool:
+        return self.cost < self.problem.ceiling
+
+    @property
+    def status(self) -> str:
+        """A line for the user."""
+        if not self.found:
+            return "no tour yet"
+        length = max(1.0, self.problem.length(self.cost))
+        return f"at most {max(0, self.cost - self.bound) / length:.3%} above the optimum"
+
+    def running(self) -> bool:
+        """Report progress, and say whether there is both reason and time to go on."""
+        return not self.proved and self.budget.running(self.status)
+
+    def _rank(self, near: Neighbours, rounds: int) -> Candidates:
+        problem, w, budget = self.problem, self.weights, self.budget.part(0.3)
+        graph = likely_graph(problem, w, near, self.best, budget)
+        target = (
+            self.cost if self.found else int(1.5 * typical_cost(w, self.best) * problem.size) + 1
+        )
+        penalties = find_penalties(graph, self.tree, target, rounds, budget)
+        if is_small(problem):
+            self.bound = max(0, span(graph, penalties, self.tree))
+        return rank_candidates(w, graph, self.tree, penalties)
+
+    def tighten_bound(self) -> None:
+        """Evaluate the penalties on all edges, unless that takes too long."""
+        size = self.weights.size
+        affordable = size <= _MOST_NODES_SPANNED and not is_small(self.problem)
+        if affordable and _SECONDS_A_PAIR * size * size < self.budget.remaining / 4:
+            self.bound = max(
+                self.bound, span_all(self.weights, self.candidates.penalties, self.tree)
+            )
+
+    def offer(self, order: Ints) -> None:
+        """Keep an order of the nodes if it is the best so far."""
+        if (cost := self.problem.cost(places_of(self.problem, order))) <= self.cost:
+            self.best, self.cost, self.cutoff = order, cost, self.problem.cutoff(cost)
+
+    def outcome(self) -> Outcome:
+        return Outcome(places_of(self.problem, self.best) if self.found else None, self.bound)
+
+    def descend(self) -> None:
+        """Improve the tour in the ring from each node on the agenda."""
+        state = (self.weights, self.ring, self.candidates, self.agenda, self._moves[:_DEPTH])
+        while not self.agenda.done and self.budget.running():
+            descend(*state, _NODES_A_SLICE)
+
+    def kick_at(self, sites: Ints, reach: int, temperature: float, depth: int = _DEPTH) -> None:
+        """Kick the tour in the ring at these nodes, or at random for each -1."""
+        state = (self.weights, self.ring, self.candidates, self.agenda, self._moves[:depth])
+        kick(*state, sites, reach, temperature, self._cuts)
+
+    def kick(self, count: int, reach: int = 20) -> None:
+        """Kick the tour this many times, and keep what improves it."""
+        if self.running():
+            for first, last in self.budget.slices(count, KICKS_A_SLICE):
+                self.kick_at(np.full(last - first, -1), reach, 0.0)
+            self.offer(self.ring.order())
+
+    def _repair(self) -> None:
+        """Kick at the missing edges that the tour uses, so hot that only their number counts."""
+        size, heat = self.weights.size, 4.0 * self.problem.units.dearest
+        batch = min(size, KICKS_A_SLICE)
+        for _ in range(min(_MOST_REPAIRS, _REPAIRS_A_NODE * size) // batch):
+            if self.found or not self.running():
+                break
+            order = self.ring.order()
+            gaps = order[costs(self.weights, order, successors(order)) == MISSING]
+            if not len(gaps):
+                break
+            sites = np.resize(gaps[np.random.default_rng(_).permutation(len(gaps))], batch)
+            sites[1::2] = -1
+            self.kick_at(sites, 3, heat, DEEPEST)
+            self.offer(self.ring.order())
