@@ -9,7 +9,7 @@ from pathlib import Path
 RESULTS = Path(__file__).parent / "results"
 
 
-def cpu_seconds(call, budget=0.3):
+def cpu_seconds(call, budget=0.15):
     """Return the mean CPU time of a call in the best of a few batches. A slow call runs once."""
 
     def batch(count):
@@ -19,19 +19,19 @@ def cpu_seconds(call, budget=0.3):
         return (time.process_time() - start) / count
 
     first = batch(1)
-    if first > budget:
+    if first >= budget:
         return first
     count = max(1, int(budget / 5 / max(first, 1e-6)))
     return min(batch(count) for _ in range(5 if first < budget / 3 else 2))
 
 
-def capped(call, cap):
-    """Return `cpu_seconds(call)` from a forked child, or None if it takes over `cap` seconds."""
+def capped(call, cap, timer=cpu_seconds):
+    """Return `timer(call)` from a forked child, or None if it takes over `cap` seconds."""
 
     def child():
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_REAL, cap + 1)
-        sender.send(cpu_seconds(call))
+        sender.send(timer(call))
 
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)

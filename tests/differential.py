@@ -7,12 +7,12 @@ import sys
 from random import Random
 
 import sympy
-from oracles import METHODS, determinant, sylvester_rows
 from sympy import GF, QQ, Eq, Float, I, Poly, PurePoly, Rational, cos, exp, pi, sin, sqrt
 from sympy.abc import a, x, y
 from sympy.polys.polyerrors import BasePolynomialError
 
 import smartcas
+from oracles import METHODS, determinant, sylvester_rows
 
 TWIN = sympy.Symbol("y", positive=True)
 HALF = Rational(1, 2)

@@ -8,7 +8,7 @@ from sympy import Float, Poly, S
 from smartcas.polynomials.atoms import Nature, in_sympy_order, independent_roots, nature
 from smartcas.polynomials.canonical import rational
 from smartcas.polynomials.codec import Operand, Unsupported
-from smartcas.polynomials.reading import Reader, Survey
+from smartcas.polynomials.reading import Reader, Survey, check_powers
 from smartcas.polynomials.rings import Polynomial, degree, leading
 from smartcas.polynomials.writing import Writer, rounded
 
@@ -21,7 +21,7 @@ def _surveyed(inputs: Sequence[Expr]) -> tuple[Sequence[Expr], Survey]:
     others = [atom for atom in survey.atoms if not atom.is_Symbol]
     may_react = survey.precision or any(nature(atom) is Nature.REACTIVE for atom in others)
     if (may_react and not survey.is_flat) or any(atom.expand() != atom for atom in others):
-        inputs = [p if isinstance(p, Poly) else p.expand() for p in inputs]
+        inputs = [p if isinstance(p, Poly) else check_powers(p).expand() for p in inputs]
         survey = Survey(inputs)
     return inputs, survey
 

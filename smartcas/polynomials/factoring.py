@@ -14,9 +14,9 @@ from smartcas.polynomials.atoms import in_sympy_order
 from smartcas.polynomials.canonical import rational
 from smartcas.polynomials.codec import Unsupported
 from smartcas.polynomials.flint_codec import factor_flint, is_flint_polynomial
-from smartcas.polynomials.reading import Reader, Survey
-from smartcas.polynomials.rings import Polynomial, context, to_dense, to_sparse
-from smartcas.polynomials.sympy_forms import check_powers, inert_generators
+from smartcas.polynomials.reading import Reader, Survey, check_powers
+from smartcas.polynomials.rings import Polynomial, context, renamed, to_dense, to_sparse
+from smartcas.polynomials.sympy_forms import inert_generators
 from smartcas.polynomials.writing import Writer, to_poly
 
 Power = tuple[Polynomial, int]
@@ -35,7 +35,7 @@ def factor(f: Any, *gens: Any, **options: Any) -> Any:
         return factor_list(f, *gens, **options)
     if type(f) is Poly and f.domain.is_ZZ and not gens and not options:
         return f  # SymPy factors it and multiplies it out again
-    f = check_powers(f)
+    f = _checked(f)
     try:
         if options or not isinstance(f, Expr):
             raise Unsupported("options, or not an expression")
@@ -58,7 +58,7 @@ def factor_list(f: Any, *gens: Any, **options: Any) -> Any:
         if gens or options:
             raise TypeError("python-flint polynomials are factored without generators or options")
         return factor_flint(f)
-    f = check_powers(f)
+    f = _checked(f)
     is_poly = type(f) is Poly
     wants_polys = options.get("polys", is_poly)
     try:
@@ -82,6 +82,14 @@ def factor_list(f: Any, *gens: Any, **options: Any) -> Any:
             sources[poly] = p
     ordered = _sorted_factors(multiplicities.items(), "factor")
     return unit, ordered if wants_polys else [(factoring.write(sources[p]), k) for p, k in ordered]
+
+
+def _checked(f: Any) -> Any:
+    """Refuse what cannot be expanded. The outermost powers never are."""
+    f = sympy.sympify(f)
+    for piece in Mul.make_args(f) if isinstance(f, Expr) else ():
+        check_powers(piece.base if piece.is_Pow else piece)
+    return f
 
 
 def _irreducibles(p: Polynomial) -> tuple[Any, list[Power]]:
@@ -112,7 +120,7 @@ class _Factoring:
     def as_poly(self, p: Polynomial, piece: Polynomial) -> Any:
         """Return a factor as SymPy would hold it: in the symbols of the piece it came from."""
         used = [i for i, d in enumerate(piece.degrees()) if d > 0 or i < len(self._named)]
-        own = p.project_to_context(context(len(used)), {i: j for j, i in enumerate(used)})
+        own = renamed(p, context(len(used)), {i: j for j, i in enumerate(used)})
         gens = [self._variables[i] for i in used]
         poly = to_poly(own, 1, gens, ZZ)
         return poly.eject(*gens[self._generators :]) if used[-1] >= self._generators else poly
@@ -164,7 +172,7 @@ class _Factoring:
             content, kept = piece.context().constant(constant), []
             for p, multiplicity in factors:
                 if any(p.degrees()[: self._generators]):
-                    kept.append((p, multiplicity * exponent))
+                    kept.append((p, multiplicity if exponent == 1 else multiplicity * S(exponent)))
                 else:
                     content *= p**multiplicity
             unit *= self.write(content) ** exponent

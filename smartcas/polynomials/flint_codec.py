@@ -60,7 +60,9 @@ def factor_flint(p: Any) -> tuple[Any, list[tuple[Any, int]]]:
     if type(p) is flint.fmpz_mpoly:  # its own method overflows on coefficients past 2**31
         ring = p.context()
         unit, factors = flint.fmpq_mpoly(p, flint.fmpq_mpoly_ctx.from_context(ring)).factor()
-        return unit.p, [(_cleared(factor, ring)[0], exponent) for factor, exponent in factors]
+        return unit.p, [
+            (clear_denominators(factor, ring)[0], exponent) for factor, exponent in factors
+        ]
     if type(p) in rings.DENSE | rings.SPARSE:
         if (modulus := rings.modulus_of(p)) and not rings.is_prime(modulus):
             raise ValueError(f"cannot factor modulo {modulus}, which is not prime")
@@ -70,7 +72,7 @@ def factor_flint(p: Any) -> tuple[Any, list[tuple[Any, int]]]:
     return unit, factors
 
 
-def _cleared(p: Any, ring: Any) -> tuple[Polynomial, int]:
+def clear_denominators(p: Any, ring: Any) -> tuple[Polynomial, int]:
     """Return a rational polynomial as one of an integer ring, and its denominator."""
     denominator = lcm(*[int(c.q) for c in p.coeffs()])
     integers = [c.p for c in (p * denominator).coeffs()]
@@ -128,7 +130,7 @@ class _SparseCodec:
         self._composite = 0 if not modulus or rings.is_prime(modulus) else modulus
         self._inner = ring
         if self._x or self._rational or self._composite or ring.ordering() is not _LEX:
-            kind = type(ring) if modulus and not self._composite else None
+            kind: Any = type(ring) if modulus and not self._composite else None
             self._inner = rings.context(ring.nvars(), modulus - self._composite, kind)
         self.operands = [self._operand(p) for p in inputs]
 
@@ -136,14 +138,14 @@ class _SparseCodec:
         if p.context() is ring and not self._x:
             return p
         mapping = {i: i for i in range(ring.nvars())} | {0: self._x, self._x: 0}
-        return p.project_to_context(ring, mapping)
+        return rings.renamed(p, ring, mapping)
 
     def _operand(self, p: Polynomial) -> Operand:
         if p.total_degree() > MAX_EXPONENT:
             check_exponent(max(p.degrees()))
         denominator = 1
         if self._rational:
-            p, denominator = _cleared(p, self._inner)
+            p, denominator = clear_denominators(p, self._inner)
         elif self._composite:
             p = rings.with_modulus(p, 0)
         return Operand([(self._swapped(p, self._inner), 1)], denominator)

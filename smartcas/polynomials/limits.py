@@ -75,7 +75,8 @@ def _check_expansion(terms: int, factors: list[tuple[Polynomial, int]]) -> None:
     rows = [[int(d) * power for d in factor.degrees()] for factor, power in factors]
     degrees = [sum(column) for column in zip(*rows, strict=True)]
     total = sum(int(factor.total_degree()) * power for factor, power in factors)
-    bits = modulus_of(factors[0][0]).bit_length() or sum(norm_bits(p) * k for p, k in factors)
+    growth = sum(norm_bits(factor) * power for factor, power in factors)
+    bits = modulus_of(factors[0][0]).bit_length() or growth
     size = min(terms, monomials(degrees, total)) * term_bytes(bits, len(degrees))
     check_memory(size, "an expanded product or power")
 

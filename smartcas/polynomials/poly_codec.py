@@ -79,8 +79,8 @@ class PolyCodec:
 
     def _numbers_of(self, p: Polynomial, denominator: int, first: int) -> dict[Monomial, Any]:
         """Return the ground coefficient of each monomial in the plain variables from `first` on."""
-        vectors: dict[Monomial, list[int]] = defaultdict(lambda: [0] * width)
         width = max(len(self._ground.minimal) - 1, 1)
+        vectors: dict[Monomial, list[int]] = defaultdict(lambda: [0] * width)
         for monomial, coefficient in rings.terms_of(p):
             exponents = tuple(map(int, monomial))
             place = 0 if self._relation is None else exponents[-1]

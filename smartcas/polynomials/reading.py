@@ -1,17 +1,27 @@
 """From SymPy expressions to python-flint, without expanding them in SymPy first."""
 
 from collections.abc import Mapping, Sequence
-from math import lcm
+from math import lcm, log2
 from typing import Any
 
 from mpmath.libmp import to_rational
-from sympy import Add, Expr, Integer, Mul, Order, Poly, Pow, Symbol
+from sympy import Add, Basic, Expr, Integer, Mul, Order, Poly, Pow, Symbol, sympify
 from sympy.core.exprtools import decompose_power
 from sympy.core.numbers import _illegal
 
 from smartcas.polynomials.codec import Fraction, Operand, Unsupported, add_fractions
-from smartcas.polynomials.limits import check_exponent, power, product
-from smartcas.polynomials.rings import Polynomial, context
+from smartcas.polynomials.limits import (
+    MAX_EXPONENT,
+    check_exponent,
+    check_memory,
+    multisets,
+    power,
+    product,
+)
+from smartcas.polynomials.rings import Polynomial, context, renamed
+
+_EXPRESSION_TERM_BYTES = 500
+_EXPONENTS = range(1, MAX_EXPONENT + 1)
 
 
 def exact_float(mpf: Any) -> tuple[int, int]:
@@ -22,6 +32,20 @@ def exact_float(mpf: Any) -> tuple[int, int]:
     check_exponent(abs(exponent))
     numerator, denominator = to_rational(mpf)
     return int(numerator), int(denominator)
+
+
+def check_powers(value: Any) -> Any:
+    """Refuse a power that SymPy could not expand, or store densely, before it tries."""
+    if isinstance(value, str):
+        value = sympify(value)
+    for node in value.atoms(Pow) if isinstance(value, Basic) and not value.is_Poly else ():
+        exponent = node.exp.as_coeff_Mul(rational=True)[0].p
+        check_exponent(abs(exponent))
+        if node.base.is_Add and node.exp.is_Rational:
+            terms, count = len(node.base.args), abs(exponent) // node.exp.q
+            term_bytes = _EXPRESSION_TERM_BYTES + count * log2(terms) / 8
+            check_memory(multisets(terms, count) * term_bytes, "an expanded power")
+    return value
 
 
 class Survey:
@@ -58,7 +82,6 @@ class Survey:
                 if kind is Integer:
                     continue
                 if kind is Pow and type(factor._args[1]) is Integer and factor._args[1].p > 0:
-                    check_exponent(factor._args[1].p)
                     factor = factor._args[0]
                     kind = type(factor)
                 if kind is Symbol and not below and factor.is_commutative:
@@ -78,13 +101,11 @@ class Survey:
             self.is_flat &= below
             self._visit(factor, below)
         elif type(factor) is Pow and factor.exp.is_Integer:
-            check_exponent(abs(factor.exp.p))
             self._visit_factor(factor.base, below or factor.exp.p < 0)
         elif factor.has(*_illegal):
             raise Unsupported("an infinity or a NaN")
         else:
             atom, exponent = _as_power(factor)
-            check_exponent(abs(exponent))
             self.atoms[atom] = None
             if below or exponent < 0:
                 self.below.add(atom)
@@ -122,6 +143,7 @@ class Reader:
             exponent = 1
             if type(factor) is Pow and factor.exp.is_Integer and factor.exp.p > 0:
                 factor, exponent = factor.base, factor.exp.p
+                check_exponent(exponent)
             above, below = self.fraction(factor)
             factors.append((above, exponent))
             denominator = product(denominator, power(below, exponent))
@@ -131,7 +153,7 @@ class Reader:
         denominator, poly = poly.clear_denoms(convert=True)
         own = context(len(poly.gens)).from_dict(poly.rep.to_dict())
         mapping = {i: self._index[gen] for i, gen in enumerate(poly.gens)}
-        return [(own.project_to_context(self.ring, mapping), 1)], int(denominator)
+        return [(renamed(own, self.ring, mapping), 1)], int(denominator)
 
     def fraction(self, expression: Any) -> Fraction:
         """Convert a sum. Its plain terms go to FLINT in one dictionary."""
@@ -146,7 +168,11 @@ class Reader:
                     exponents[index[factor]] += 1
                 elif kind is Pow:
                     base, exponent = factor._args
-                    if type(base) is Symbol and type(exponent) is Integer and exponent.p > 0:
+                    if (
+                        type(base) is Symbol
+                        and type(exponent) is Integer
+                        and exponent.p in _EXPONENTS
+                    ):
                         exponents[index[base]] += exponent.p
                     else:
                         rest.append(factor)
@@ -188,6 +214,7 @@ class Reader:
             for variable, count in self._aliases.get(atom, {atom: 1}).items():
                 exponents[self._index[variable]] = count
             above, below = self.ring.term(1, tuple(exponents)), 1
+        check_exponent(abs(exponent))
         if exponent < 0:
             if not above:
                 raise Unsupported("a division by zero")

@@ -58,6 +58,15 @@ def with_modulus(p: Polynomial, modulus: int) -> Polynomial:
     return from_terms(ring, dict(zip(p.monoms(), map(int, p.coeffs()), strict=True)))
 
 
+def renamed(p: Polynomial, ring: Any, mapping: dict[int, int]) -> Polynomial:
+    """Move a sparse polynomial to a ring of the same type, mapping the variables by number."""
+    if p.context() is ring:  # python-flint would ignore the mapping
+        if all(old == new for old, new in mapping.items()):
+            return p
+        p = p.project_to_context(ring.append_gens("spare"), {old: old for old in mapping})
+    return p.project_to_context(ring, mapping)
+
+
 def residues(p: Polynomial, modulus: int) -> Polynomial:
     """Reduce the coefficients of a sparse integer polynomial, which stays one over the integers."""
     return p.context().from_dict({e: r for e, c in terms_of(p) if (r := c % modulus)})

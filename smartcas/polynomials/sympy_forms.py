@@ -1,21 +1,19 @@
 """Sorting SymPy's call forms: common ones skip its option handling, and rare ones go through it."""
 
 from contextlib import suppress
-from math import log2
 from typing import Any
 
-from sympy import QQ, ZZ, Basic, Eq, Integer, Poly, Pow, sympify
+from sympy import QQ, ZZ, Basic, Eq, Integer, Poly
 from sympy.polys.polyerrors import ComputationFailed, PolificationFailed
 from sympy.polys.polyoptions import allowed_flags, build_options
 from sympy.polys.polytools import parallel_poly_from_expr, poly_from_expr
 
-from smartcas.polynomials import limits
 from smartcas.polynomials.atoms import Nature, in_sympy_order, nature
 from smartcas.polynomials.codec import Codec, Unsupported
 from smartcas.polynomials.expression_codec import ExpressionCodec
 from smartcas.polynomials.last_resort import ForSymPy
 from smartcas.polynomials.poly_codec import GenericPolyCodec, PolyCodec
-from smartcas.polynomials.reading import Reader, Survey
+from smartcas.polynomials.reading import Reader, Survey, check_powers
 from smartcas.polynomials.writing import to_poly
 
 Arguments = tuple[Any, ...]
@@ -23,7 +21,6 @@ Options = dict[str, Any]
 
 # Options that mean the same for a Poly over Z or Q as for its expression.
 _DOMAIN_OPTIONS = frozenset(["polys", "modulus", "symmetric", "domain"])
-_EXPRESSION_TERM_BYTES = 500
 
 
 def inert_generators(gens: Arguments) -> Arguments:
@@ -74,7 +71,8 @@ def _quick_polys(inputs: Arguments, gens: Arguments, options: Options) -> Argume
     if not all(atom.is_Symbol and atom in gens for atom in survey.atoms):
         raise Unsupported("not polynomials over Q")
     fractions = list(map(Reader(gens, {}).fraction, inputs))
-    if not named and any(max(column) < 1 for column in zip(*(p.degrees() for p, _ in fractions))):
+    columns = zip(*(p.degrees() for p, _ in fractions), strict=True)
+    if not named and any(max(column) < 1 for column in columns):
         raise Unsupported("a generator cancelled")
     if any(type(q) is not int for _, q in fractions):
         raise Unsupported("an unevaluated division")
@@ -82,28 +80,14 @@ def _quick_polys(inputs: Arguments, gens: Arguments, options: Options) -> Argume
     return tuple(to_poly(p, q, gens, ground) for p, q in fractions)
 
 
-def check_powers(value: Any) -> Any:
-    """Refuse a power that SymPy could not expand, or store densely, before it tries."""
-    if isinstance(value, str):
-        value = sympify(value)
-    for power in value.atoms(Pow) if isinstance(value, Basic) and not value.is_Poly else ():
-        exponent = power.exp.as_coeff_Mul(rational=True)[0].p
-        limits.check_exponent(abs(exponent))
-        if power.base.is_Add and power.exp.is_Rational:
-            terms, count = len(power.base.args), abs(exponent) // power.exp.q
-            term_bytes = _EXPRESSION_TERM_BYTES + count * log2(terms) / 8
-            limits.check_memory(limits.multisets(terms, count) * term_bytes, "an expanded power")
-    return value
-
-
 def _parse(
     function: str, inputs: Arguments, gens: Arguments, options: Options
 ) -> tuple[list[Any], bool]:
     """Return the inputs as `Poly`s of one ring, and whether the caller wants `Poly`s back."""
     f, g = inputs[0], inputs[-1]
-    if isinstance(f, Poly) and isinstance(g, Poly) and not options:
-        if f.gens == g.gens and gens in ((), f.gens) and f.domain == g.domain:
-            return list(inputs), True
+    are_polys = isinstance(f, Poly) and isinstance(g, Poly) and not options
+    if are_polys and f.gens == g.gens and gens in ((), f.gens) and f.domain == g.domain:
+        return list(inputs), True
     allowed_flags(options, ["polys"])
     try:
         inputs = _quick_polys(inputs, gens, options)

@@ -26,10 +26,7 @@ def remainders(f: Polynomial, g: Polynomial) -> Iterator[tuple[Polynomial, Any]]
         m, n = n, degree(g)
         divisor = -lead * power(-principal, m - n)
         lead = leading(g)
-        if m - n > 1:
-            principal = power(lead, m - n) / power(principal, m - n - 1)
-        else:
-            principal = lead
+        principal = power(lead, m - n) / power(principal, m - n - 1)
 
 
 def last_subresultant(f: Polynomial, g: Polynomial) -> Any:

@@ -7,7 +7,6 @@ from Res(f, g) = lc(f)**deg(g) times the product of g over the roots of f.
 from math import gcd
 from typing import Any
 
-
 from smartcas.polynomials.limits import power, product
 from smartcas.polynomials.rings import (
     DENSE,
@@ -41,7 +40,7 @@ def eliminate(f: Polynomial, g: Polynomial, solver: Solver) -> Any:
     if not is_dense:
         return _Pair(f, g, solver, size).resultant()
     if _has_sparse_structure(f) or _has_sparse_structure(g):
-        return eliminate(to_sparse(f), to_sparse(g), solver).leading_coefficient()
+        return int(eliminate(to_sparse(f), to_sparse(g), solver).leading_coefficient())
     if size > _GCD_EFFORT and not hasattr(f, "modulus") and f.gcd(g).degree() > 0:
         return 0
     return solver.solve(Problem(f, g))

@@ -90,7 +90,7 @@ class Selector(Generic[P]):
         return Choice(name, "model", seconds, errors, ruled_out, note)
 
     def predict(self, problem: P, ruled_out: Mapping[str, str]) -> tuple[Costs, Costs]:
-        """Return the predicted seconds and errors of the admissible methods that the model knows."""
+        """Return the predicted seconds and errors of each admissible method the model knows."""
         seconds: dict[str, float] = {}
         errors: dict[str, float] = {}
         if model := self.model:

@@ -14,7 +14,9 @@ from smartcas.compiled import inline_kernel, inner_kernel
 from smartcas.resultants.kernels.lanes import Lanes
 from smartcas.resultants.kernels.words import Words
 
-Array = Element = Ring = Any
+Array = Any
+Element = Any
+Ring = Any
 _ELEMENT = object()
 
 

@@ -127,8 +127,8 @@ class Images:
         if self._kernel is fourier_images:
             roots = [root_of_unity(int(prime)) for prime in rings.ravel().tolist()]
             layout = (np.array(roots, np.float64).reshape(rings.shape), *layout)
-        arguments = (rings, digits, divisor, images, sound, stop, self._m, self._term_slots)
-        arguments += (*layout, _workspace(self._elements))
+        layout = (self._m, self._term_slots, *layout, _workspace(self._elements))
+        arguments = (rings, digits, divisor, images, sound, stop, *layout)
         if len(rings) * (self._cost + digits.size) < _FOREGROUND_PRODUCTS:
             self._kernel(*arguments)
             return images, sound

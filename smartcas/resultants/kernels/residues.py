@@ -80,7 +80,7 @@ two_products = intrinsic(_two_products)
 
 
 @inner_kernel
-def _multiply_add(x: Array, a: int, y: Array, b: int, length: int) -> None:
+def _multiply_add(x: Array, a: Any, y: Array, b: Any, length: int) -> None:
     """Set x = x * a + y * b, for integers in words whose result fits in `length` words."""
     carry = np.uint64(0)
     for i in range(length):
@@ -93,7 +93,7 @@ def _accumulate(images: Array, primes: Array, sums: Array, product: Array) -> No
         length = min(len(product), 50 * (k + 1) // 64 + 2)
         for i in range(len(sums)):
             _multiply_add(sums[i], primes[k], product, images[k, i], length)
-        _multiply_add(product, primes[k], product, np.uint64(0), length)  # type: ignore[arg-type]
+        _multiply_add(product, primes[k], product, np.uint64(0), length)
 
 
 def cofactor_sums(images: Array, primes: Array) -> list[int]:

@@ -6,6 +6,9 @@ from hashlib import blake2b
 from random import Random
 from typing import Any
 
+from flint import fmpq_mpoly
+
+from smartcas.polynomials.flint_codec import clear_denominators
 from smartcas.polynomials.rings import SPARSE, context, degree, modulus_of, to_dense
 from smartcas.resultants.portfolio import SELECTOR
 from smartcas.resultants.problem import Problem
@@ -18,15 +21,21 @@ _CHECK_PRIME = 2**61 - 1
 
 def dump(pair: Pair) -> Json:
     """Return the JSON form of two sparse polynomials: exponent columns and coefficients."""
-    data: Json = {"modulus": modulus_of(pair[0])}
+    data: Json = {}
     for name, p in zip("fg", pair, strict=True):
+        denominator = 1
+        if type(p) is fmpq_mpoly:
+            p, denominator = clear_denominators(p, context(p.context().nvars()))
+        data["modulus"] = modulus_of(p)
         columns = [list(map(int, column)) for column in zip(*p.monoms(), strict=True)]
         data[name] = {"exponents": columns, "coefficients": [f"{int(c):x}" for c in p.coeffs()]}
+        if denominator != 1:
+            data[name]["denominator"] = f"{denominator:x}"
     return data
 
 
 def load(data: Json) -> Problem:
-    """Invert `dump`, giving dense polynomials where there is no parameter."""
+    """Invert `dump`, clearing denominators, and giving dense polynomials where there is no parameter."""
     pair = []
     for p in data["f"], data["g"]:
         terms = zip(zip(*p["exponents"], strict=True), p["coefficients"], strict=True)

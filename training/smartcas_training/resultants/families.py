@@ -1,8 +1,10 @@
-"""Random resultant problems of many shapes, in their encoded form over Z or a prime field."""
+"""Random resultant problems of many shapes, over Z, Q or a prime field."""
 
 from collections.abc import Callable, Iterator, Mapping
 from math import comb, exp, log
 from random import Random
+
+from flint import fmpq, fmpq_mpoly_ctx
 
 from smartcas.polynomials.rings import Monomial, Polynomial, context, degree, from_terms
 
@@ -221,15 +223,26 @@ def _rational_functions(r: Random) -> Pair:
 
 
 def _floats(r: Random) -> Pair:
-    """Floats, made exact: mantissas of 53 bits at differing exponents."""
+    """Floats, made exact."""
     variables = r.randint(1, 3)
     top = _spread(r, 2, (120, 18, 7)[variables - 1])
 
-    def make(d: int) -> Polynomial:
-        terms = {e: int(r.gauss() * 2.0**62) or 1 for e in _simplex(variables, d)}
-        return context(variables).from_dict(terms)
+    return _two(r, top, lambda d: _over_q(variables, d, lambda: r.gauss().as_integer_ratio()))
 
-    return _two(r, top, make)
+
+def _rationals(r: Random) -> Pair:
+    variables, most = r.randint(1, 4), _spread(r, 3, 1000)
+    top = _spread(r, 2, (100, 16, 7, 4)[variables - 1])
+
+    def ratio() -> tuple[int, int]:
+        return r.choice((-1, 1)) * r.randint(1, most), r.randint(1, most)
+
+    return _two(r, top, lambda d: _over_q(variables, d, ratio))
+
+
+def _over_q(variables: int, total: int, ratio: Callable[[], tuple[int, int]]) -> Polynomial:
+    ring = fmpq_mpoly_ctx.from_context(context(variables))
+    return ring.from_dict({e: fmpq(*ratio()) for e in _simplex(variables, total)})
 
 
 FAMILIES: Mapping[str, Callable[[Random], Pair]] = {
@@ -258,4 +271,5 @@ FAMILIES: Mapping[str, Callable[[Random], Pair]] = {
     "number field": _number_field,
     "rational functions": _rational_functions,
     "floats": _floats,
+    "rationals": _rationals,
 }

@@ -1,0 +1,54 @@
+"""CPU time of a whole process that makes one small call, with an empty kernel cache.
+
+Usage: python benchmarks/cold_start.py
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from statistics import median
+
+from harness import duration, print_header, print_row
+
+RESULTANT = "from sympy.abc import x, y; from {} import resultant; resultant({}, x)"
+SMALL = "x**3 + 2*x*y + y**2 - 1, x**2*y - 3*x + 2"
+PROGRAMS = {
+    "SymPy, one small resultant": ["-c", RESULTANT.format("sympy", SMALL)],
+    "smartcas, the same": ["-c", RESULTANT.format("smartcas", SMALL)],
+    "smartcas, one that loads the model": [
+        "-c",
+        RESULTANT.format("smartcas", "(x + 3*y + 1)**9 + y, (2*x - y + 5)**9 + x"),
+    ],
+    "smartcas, a tour of 8 points": [
+        "-c",
+        "from smartcas import shortest_tour; shortest_tour([(i, i * i % 7) for i in range(8)])",
+    ],
+    "the command `smartcas resultant`": [
+        "-c",
+        "from smartcas.cli import main; main()",
+        *("resultant", "x^2+y^2-1", "x*y-2", "x"),
+    ],
+}
+
+
+def process_seconds(arguments):
+    def spent():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    with tempfile.TemporaryDirectory() as cache:
+        before, environment = spent(), os.environ | {"NUMBA_CACHE_DIR": cache}
+        subprocess.run(
+            [sys.executable, *arguments], env=environment, check=True, capture_output=True
+        )
+        return spent() - before
+
+
+if __name__ == "__main__":
+    rounds = [list(map(process_seconds, PROGRAMS.values())) for _ in range(7)]
+    times = list(map(median, zip(*rounds, strict=True)))
+    print_header("Process", "CPU time", "Against SymPy")
+    for name, seconds in zip(PROGRAMS, times, strict=True):
+        print_row(name, duration(seconds), f"{seconds / times[0]:.2f}x")

@@ -1,0 +1,132 @@
+"""Each method on its own, with no structural rule to help it."""
+
+from math import prod
+from random import Random
+
+import pytest
+from flint import fmpz_mat, fmpz_poly
+
+from oracles import sylvester_rows
+from smartcas.polynomials import limits
+from smartcas.polynomials.rings import context, degree, from_terms, to_dense
+from smartcas.resultants import determinant
+from smartcas.resultants.kernels.fourier import fourier_images
+from smartcas.resultants.kernels.images import Images
+from smartcas.resultants.portfolio import SELECTOR
+from smartcas.resultants.primes import MOST_PRIMES, PRIME_BITS, ROOT_ORDER, primes
+from smartcas.resultants.problem import Problem
+from smartcas_training.resultants.families import boxed, dense, generic
+
+each_method = pytest.mark.parametrize("method", SELECTOR.methods)
+MODULI = [0, 0, 0, 2, 3, 101, 2**61 - 1, 2**64 - 59, 2**89 - 1]
+
+
+def solve(method, f, g):
+    problem = Problem(f, g)
+    if not problem.parameters:
+        problem = Problem(to_dense(f), to_dense(g))
+    return f * 0 + SELECTOR.methods[method].solve(problem)
+
+
+def awkward(random, ring):
+    """Sparse, so that remainder sequences are abnormal, with multiples of the method's primes."""
+    while True:
+        terms = {
+            tuple(random.randint(0, random.choice([2, 5])) for _ in range(ring.nvars())): (
+                random.choice([1, -1, 3, random.getrandbits(150), random.choice(primes(0, 6))])
+            )
+            for _ in range(random.randint(1, 5))
+        }
+        if degree(p := from_terms(ring, terms)) > 0:
+            return p
+
+
+def at(p, point):
+    """The integer coefficients in x at a point, the formal leading one first."""
+    values = [0] * (degree(p) + 1)
+    for (k, *rest), c in p.terms():
+        values[k] += int(c) * prod(v ** int(e) for v, e in zip(point, rest, strict=True))
+    return values[::-1]
+
+
+@each_method
+def test_agrees_with_the_determinant_at_random_points(method):
+    random = Random(1)
+    for _ in range(250):
+        modulus = random.choice(MODULI)
+        ring = context(random.randint(1, 3), modulus)
+        f, g = awkward(random, ring), awkward(random, ring)
+        value = solve(method, f, g)
+        point = [random.getrandbits(70) for _ in range(ring.nvars() - 1)]
+        error = sum(at(value, point)) - fmpz_mat(sylvester_rows(at(f, point), at(g, point))).det()
+        assert (error % modulus if modulus else error) == 0
+        assert value == f.resultant(g, 0)
+
+
+@each_method
+def test_identities(method):
+    random = Random(2)
+    for _ in range(25):
+        f, g, h = (dense(random, 2, random.randint(1, 4), 20) for _ in range(3))
+        assert solve(method, f * h, g) == solve(method, f, g) * solve(method, h, g)
+        assert solve(method, g, f) == (-1) ** (degree(f) * degree(g)) * solve(method, f, g)
+        assert solve(method, f * h, g * h) == 0
+
+
+def test_modular_on_long_coefficients_uses_a_tree_of_primes():
+    random = Random(3)
+    for variables, top in (1, 9), (2, 3):
+        f, g = dense(random, variables, top, 4000), dense(random, variables, top, 7)
+        assert solve("modular", f, g) == f.resultant(g, 0)
+
+
+def test_modular_at_roots_of_unity():
+    random = Random(4)
+    f, g = boxed(random, 4, 2, 60, 30), boxed(random, 3, 2, 33, 30)
+    x, y = f.context().gens()
+    for a, b in (f, g), (f + x**5 * (y**8 - 1), g + x**4 * (y - 1) * primes(0, 1)[0]):
+        assert Images(Problem(a, b))._kernel is fourier_images
+        assert solve("modular", a, b) == a.resultant(b, 0)
+
+
+def test_modular_where_leading_coefficients_vanish_at_its_nodes():
+    x, y = context(2).gens()
+    f, g = (y - 1000003) * (y - 1000005) * x**3 + x + y, (y - 1000004) * (y - 1000005) * x**2 + 7
+    assert solve("modular", f, g) == f.resultant(g, 0)
+
+
+@pytest.mark.parametrize("bits", range(90, 104))
+def test_modular_when_the_coefficient_bound_is_attained(bits):
+    (x,) = context(1).gens()
+    a = 2**bits - 1
+    assert solve("modular", a * x + a, a * x - a) == -2 * a * a
+
+
+def test_modular_in_a_background_thread():
+    f, g = (
+        fmpz_poly([Random(seed * 999 + k).getrandbits(30) for k in range(700)]) for seed in (1, 2)
+    )
+    assert SELECTOR.methods["modular"].solve(Problem(f, g)) == f.resultant(g)
+
+
+def test_there_are_enough_long_primes():
+    """They lie about 17 steps apart; twice that would still leave enough above the stated size."""
+    spacing = (2**49 - primes(999, 1000)[0]) / 1000
+    assert spacing < 20 * ROOT_ORDER
+    assert 2**49 - 1.2 * spacing * MOST_PRIMES > 2**PRIME_BITS
+
+
+@pytest.mark.parametrize("method", ["bezout", "sylvester"])
+def test_elimination_agrees_with_expansion(method, monkeypatch):
+    f, g = generic(3, 3)
+    monkeypatch.setattr(determinant, "_MOST_PRODUCTS", 0)
+    assert solve(method, f, g) == f.resultant(g, 0)
+
+
+@pytest.mark.parametrize("products", [0, 10**6])
+@pytest.mark.parametrize("method", ["bezout", "sylvester"])
+def test_determinants_stop_at_the_memory_limit(method, products, monkeypatch):
+    monkeypatch.setattr(determinant, "_MOST_PRODUCTS", products)
+    monkeypatch.setattr(limits, "MEMORY_BYTES", 1e6)
+    with pytest.raises(limits.TooLargeError, match="memory limit"):
+        solve(method, *generic(9, 9))
