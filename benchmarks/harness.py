@@ -18,11 +18,12 @@ def cpu_seconds(call, budget=0.15):
             call()
         return (time.process_time() - start) / count
 
-    first = batch(1)
+    count, first = 1, batch(1)
     if first >= budget:
         return first
-    count = max(1, int(budget / 5 / max(first, 1e-6)))
-    return min(batch(count) for _ in range(5 if first < budget / 3 else 2))
+    while (first := batch(count)) * count < budget / 8:
+        count *= 2
+    return min(first, *(batch(count) for _ in range(3)))
 
 
 def capped(call, cap, timer=cpu_seconds):

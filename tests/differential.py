@@ -44,6 +44,11 @@ DOMAINS = {
     "cube roots": ([1, sympy.cbrt(2), sympy.cbrt(12), I], {}),
     "extension True": ([1, sqrt(2), sqrt(3), y], {"extension": True}),
     "extension given": ([1, sqrt(2), y], {"extension": sqrt(2) / 3}),
+    "extension list": ([1, sqrt(2), I, HALF], {"extension": [sqrt(2), I]}),
+    "domain too small": ([1, 1, 1, HALF, y, I], {"domain": "ZZ"}),
+    "modulus misused": ([1, 1, 1, HALF, a], {"modulus": 5}),
+    "domain RR": ([1, HALF, y], {"domain": "RR"}),
+    "sorted": ([1, y, a], {"sort": "a > x"}),
     "opaque": ([1, pi, sin(a), y], {}),
     "trigonometric": ([1, sin(y), cos(y), I], {}),
     "reactive": ([1, exp(y), sqrt(a), a], {}),
@@ -84,7 +89,7 @@ def arguments(random, domain, count):
     elif form == "mixed":
         inputs[0] = Poly(inputs[0], x)
     elif form == "Eq":
-        inputs[0] = Eq(inputs[0], 1, evaluate=False)
+        inputs[0] = Eq(inputs[0] + y + x**4, y + x**4, evaluate=False)
     elif form == "string":
         inputs[0] = str(inputs[0])
     return inputs, gens, options

@@ -14,10 +14,10 @@ from smartcas.polynomials.atoms import in_sympy_order
 from smartcas.polynomials.canonical import rational
 from smartcas.polynomials.codec import Unsupported
 from smartcas.polynomials.flint_codec import factor_flint, is_flint_polynomial
+from smartcas.polynomials.parsing import as_poly, inert_generators
 from smartcas.polynomials.reading import Reader, Survey, check_powers
 from smartcas.polynomials.rings import Polynomial, context, renamed, to_dense, to_sparse
-from smartcas.polynomials.sympy_forms import inert_generators
-from smartcas.polynomials.writing import Writer, to_poly
+from smartcas.polynomials.writing import Writer
 
 Power = tuple[Polynomial, int]
 
@@ -35,14 +35,14 @@ def factor(f: Any, *gens: Any, **options: Any) -> Any:
         return factor_list(f, *gens, **options)
     if type(f) is Poly and f.domain.is_ZZ and not gens and not options:
         return f  # SymPy factors it and multiplies it out again
-    f = _checked(f)
+    f = sympy.sympify(f)
     try:
         if options or not isinstance(f, Expr):
             raise Unsupported("options, or not an expression")
         factoring = _Factoring(f, gens)
         unit, pieces = factoring.run(factoring.pieces(f, exact_form=factoring.has_parameters))
     except Unsupported:
-        return sympy.factor(f, *gens, **options)
+        return sympy.factor(_checked(f), *gens, **options)
     powers = [factoring.write(p) ** exponent for _, factors in pieces for p, exponent in factors]
     return _keep_coeff(unit, Mul(*powers))
 
@@ -58,7 +58,7 @@ def factor_list(f: Any, *gens: Any, **options: Any) -> Any:
         if gens or options:
             raise TypeError("python-flint polynomials are factored without generators or options")
         return factor_flint(f)
-    f = _checked(f)
+    f = sympy.sympify(f)
     is_poly = type(f) is Poly
     wants_polys = options.get("polys", is_poly)
     try:
@@ -71,7 +71,7 @@ def factor_list(f: Any, *gens: Any, **options: Any) -> Any:
             raise Unsupported("a denominator")
         unit, pieces = factoring.run(factoring.pieces(f, exact_form=True))
     except Unsupported:
-        return sympy.factor_list(f, *gens, **options)
+        return sympy.factor_list(_checked(f), *gens, **options)
     multiplicities: dict[Any, int] = defaultdict(int)
     sources = {}
     for piece, factors in pieces:
@@ -86,7 +86,6 @@ def factor_list(f: Any, *gens: Any, **options: Any) -> Any:
 
 def _checked(f: Any) -> Any:
     """Refuse what cannot be expanded. The outermost powers never are."""
-    f = sympy.sympify(f)
     for piece in Mul.make_args(f) if isinstance(f, Expr) else ():
         check_powers(piece.base if piece.is_Pow else piece)
     return f
@@ -122,7 +121,7 @@ class _Factoring:
         used = [i for i, d in enumerate(piece.degrees()) if d > 0 or i < len(self._named)]
         own = renamed(p, context(len(used)), {i: j for j, i in enumerate(used)})
         gens = [self._variables[i] for i in used]
-        poly = to_poly(own, 1, gens, ZZ)
+        poly = as_poly(own, 1, tuple(gens), (), ZZ)
         return poly.eject(*gens[self._generators :]) if used[-1] >= self._generators else poly
 
     def pieces(self, f: Any, exact_form: bool) -> Iterator[Power]:

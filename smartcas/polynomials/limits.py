@@ -7,6 +7,7 @@ from typing import Any
 from smartcas.polynomials.rings import SPARSE, Polynomial, height_bits, modulus_of
 
 MAX_EXPONENT = 1 << 24
+ASTRONOMIC = 1 << 190  # where counts stop, so that they can still be multiplied as floats
 _FEW_TERMS = 12
 
 
@@ -53,12 +54,12 @@ def term_bytes(bits: float, variables: int) -> float:
 
 def multisets(kinds: int, size: int) -> int:
     """Count the ways to pick `size` things of these kinds, or give up at an astronomic number."""
-    return comb(kinds + size - 1, size) if min(kinds, size) < 100 else 1 << 190
+    return comb(kinds + size - 1, size) if min(kinds, size) < 100 else ASTRONOMIC
 
 
 def monomials(degrees: list[int], total: int) -> int:
     """Bound the number of monomials within a degree for each variable, and a total degree."""
-    return min(prod(d + 1 for d in degrees), multisets(len(degrees) + 1, total), 1 << 190)
+    return min(prod(d + 1 for d in degrees), multisets(len(degrees) + 1, total), ASTRONOMIC)
 
 
 def norm_bits(p: Polynomial) -> float:

@@ -5,7 +5,7 @@ from math import lcm, log2
 from typing import Any
 
 from mpmath.libmp import to_rational
-from sympy import Add, Basic, Expr, Integer, Mul, Order, Poly, Pow, Symbol, sympify
+from sympy import Add, Basic, Expr, Integer, Mul, Order, Poly, Pow, Symbol
 from sympy.core.exprtools import decompose_power
 from sympy.core.numbers import _illegal
 
@@ -36,8 +36,6 @@ def exact_float(mpf: Any) -> tuple[int, int]:
 
 def check_powers(value: Any) -> Any:
     """Refuse a power that SymPy could not expand, or store densely, before it tries."""
-    if isinstance(value, str):
-        value = sympify(value)
     for node in value.atoms(Pow) if isinstance(value, Basic) and not value.is_Poly else ():
         exponent = node.exp.as_coeff_Mul(rational=True)[0].p
         check_exponent(abs(exponent))

@@ -14,7 +14,7 @@ Monomial = tuple[int, ...]
 
 DENSE = frozenset([flint.fmpz_poly, flint.nmod_poly, flint.fmpz_mod_poly])
 SPARSE = frozenset([flint.fmpz_mpoly, flint.nmod_mpoly, flint.fmpz_mod_mpoly])
-_INTEGRAL = frozenset([flint.fmpz_poly, flint.fmpz_mpoly])
+MODULAR = (DENSE | SPARSE) - {flint.fmpz_poly, flint.fmpz_mpoly}
 
 
 @lru_cache(256)
@@ -34,7 +34,7 @@ def context(variables: int, modulus: int = 0, kind: Any = None) -> Any:
 
 def modulus_of(p: Polynomial) -> int:
     """Return the characteristic of a polynomial's ring."""
-    if type(p) in _INTEGRAL:
+    if type(p) not in MODULAR:
         return 0
     return int((p if type(p) in DENSE else p.context()).modulus())
 
@@ -127,8 +127,10 @@ def leading(p: Polynomial) -> Any:
 
 
 def height_bits(p: Polynomial) -> int:
-    """Bound the bit length of the coefficients."""
+    """Return the greatest bit length of the coefficients, over Z or with denominators cleared."""
     if type(p) is flint.fmpz_mpoly:
         p = flint.fmpz_poly(p.coeffs())
-    bits: int = p.height_bits() if type(p) is flint.fmpz_poly else modulus_of(p).bit_length()
+    elif type(p) is flint.fmpq_mpoly:
+        p = flint.fmpq_poly(p.coeffs()).numer()
+    bits: int = p.height_bits()
     return bits

@@ -92,6 +92,16 @@ class _Parser:
         return value
 
 
+def names_in(text: str) -> list[str]:
+    """Return the names in a text, sorted."""
+    return sorted(set(_NAME.findall(text)))
+
+
+def parse_fraction(text: str, names: Sequence[str]) -> Fraction:
+    """Return an integer polynomial in the named variables, and an integer denominator."""
+    return _Parser(text, names).whole()
+
+
 def parse_polynomials(texts: Sequence[str], variable: str) -> list[Any]:
     """Return `fmpq_mpoly`s of one ring, whose first variable is the given one.
 
@@ -100,11 +110,11 @@ def parse_polynomials(texts: Sequence[str], variable: str) -> list[Any]:
     >>> parse_polynomials(["(x + I)^2", "0.5*x - 1/3"], "x")
     [x^2 + 2*x*I + I^2, 1/2*x - 1/3]
     """
-    found = {name for text in texts for name in _NAME.findall(text)}
+    found = {name for text in texts for name in names_in(text)}
     if not _NAME.fullmatch(variable):
         raise ValueError(f"{variable!r} is not a variable's name")
     names = (variable, *sorted(found - {variable}))
-    fractions = [_Parser(text, names).whole() for text in texts]
+    fractions = [parse_fraction(text, names) for text in texts]
     if variable not in found:
         raise ValueError(f"the variable {variable} is in none of the polynomials")
     ring = flint.fmpq_mpoly_ctx.get(names, "lex")

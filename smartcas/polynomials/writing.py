@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from mpmath.libmp import from_rational, round_nearest
-from sympy import Add, Float, Mul, Poly, Pow, S
-from sympy.polys.polyclasses import DMP
+from sympy import Add, Float, Mul, Pow, S
 
 from smartcas.polynomials.atoms import Nature, nature
 from smartcas.polynomials.canonical import quotient, rational, sum_of_terms
@@ -20,17 +20,6 @@ Number = Callable[[int, int], Expr]
 def rounded(precision: int) -> Number:
     """Return the maker of correctly rounded floats."""
     return lambda p, q: Float._new(from_rational(p, q, precision, round_nearest), precision, False)
-
-
-def to_poly(p: Polynomial, denominator: int, gens: Sequence[Expr], domain: Any) -> Any:
-    """Return p / denominator as a `Poly` over ZZ or QQ, with a generator for each variable."""
-    terms = {
-        tuple(map(int, monomial)): (
-            domain(int(c) // denominator) if domain.is_ZZ else domain(int(c), denominator)
-        )
-        for monomial, c in terms_of(p)
-    }
-    return Poly.new(DMP.from_dict(terms, len(gens) - 1, domain), *gens)
 
 
 def split_by(p: Polynomial, variables: Sequence[int]) -> dict[Monomial, Polynomial]:
@@ -143,7 +132,8 @@ class Writer:
         roots = [i for i, kind in enumerate(self._natures) if kind is Nature.RADICAL]
         plain = [i for i in range(len(self._atoms)) if i not in roots]
         keys = [tuple([int(monomial[i]) for i in roots]) for monomial in monomials]
-        merged = {key: Mul(*self._powers(roots, key)).as_coeff_mul() for key in set(keys)}
+        radicals = tuple(self._atoms[i] for i in roots)
+        merged = {key: _multiplied_out(radicals, key) for key in set(keys)}
         new = list({factor: None for _, factors in merged.values() for factor in factors})
         tails = {key: [factor in merged[key][1] for factor in new] for key in merged}
         rows = zip(monomials, keys, strict=True)
@@ -158,6 +148,14 @@ def _power(atom: Expr, exponent: int) -> Expr:
     if nature(atom) is Nature.RADICAL:  # which may be unevaluated
         return Pow(atom.base, atom.exp * exponent)
     return Pow(atom, exponent)
+
+
+@lru_cache(1024)
+def _multiplied_out(
+    radicals: tuple[Expr, ...], exponents: Monomial
+) -> tuple[Expr, tuple[Expr, ...]]:
+    integer, factors = Mul(*map(_power, radicals, exponents)).as_coeff_mul()
+    return integer, factors
 
 
 def _holds_sum(factor: Expr) -> bool:

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+from flint import fmpq_mpoly, fmpz_mpoly
+
 from smartcas.polynomials.boundary import encode
 from smartcas.polynomials.last_resort import ForSymPy
 from smartcas.resultants import exact
-from smartcas.resultants.solver import Decided, Explainer, Solver
+from smartcas.resultants.problem import effort
+from smartcas.resultants.solver import TINY_EFFORT, Decided, Explainer, Solver
 from smartcas.selection import Choice
 
+_EXACT_IN_FLINT = (fmpz_mpoly, fmpq_mpoly)
 _AUTOMATIC = Solver("auto")
 _LAST_RESORT = "SymPy computes it, since the coefficients have no exact encoding"
 
@@ -37,6 +41,8 @@ def resultant(
     >>> resultant(fmpz_poly([2, 1]), fmpz_poly([0, 0, 0, 1]), method="bezout")
     -8
     """
+    if method == "auto" and not (options or includePRS) and _is_tiny_for_flint(f, g, gens):
+        return f.resultant(g, gens[0])
     solver = _AUTOMATIC if method == "auto" else Solver(method)
     return _resultant(solver, f, g, gens, includePRS, options)
 
@@ -59,6 +65,16 @@ def subresultants(f: Any, g: Any, *gens: Any, **options: Any) -> list[Any]:
     [x**2 + 1, x**2 - 1, -2]
     """
     return _subresultants(_AUTOMATIC, f, g, gens, options)
+
+
+def _is_tiny_for_flint(f: Any, g: Any, gens: tuple[Any, ...]) -> bool:
+    """Spot python-flint input over Z or Q that is done sooner than it could be converted."""
+    if type(f) not in _EXACT_IN_FLINT or type(g) is not type(f) or len(gens) != 1:
+        return False
+    ring, m, n = f.context(), int(f.total_degree()), int(g.total_degree())
+    if ring is not g.context() or type(gens[0]) is not str or not 0 < min(m, n) <= max(m, n) < 99:
+        return False
+    return effort(f, g, m, n) <= TINY_EFFORT and gens[0] in ring.names()
 
 
 def _resultant(

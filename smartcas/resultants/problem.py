@@ -7,6 +7,7 @@ from typing import Any
 from smartcas.polynomials import limits
 from smartcas.polynomials.rings import (
     DENSE,
+    MODULAR,
     Monomial,
     Polynomial,
     from_terms,
@@ -29,21 +30,11 @@ class Problem:
         points: A bound on the number of monomials within those degrees.
         terms: A bound on its number of terms, which also uses the inputs' sparseness.
         bits: A bound on log2 of its coefficients, with residues taken as integers.
+        box: The number of monomials within the degrees, whatever their total.
+        fits_word: Whether the modulus is an odd word, with enough residues to interpolate on.
+        stored_bits: A bound on the bits of a coefficient of the resultant, in its own ring.
+        term_bytes: About what one term of the resultant takes.
     """
-
-    __slots__ = (
-        "bits",
-        "degrees",
-        "f",
-        "g",
-        "m",
-        "modulus",
-        "n",
-        "parameters",
-        "points",
-        "terms",
-        "total",
-    )
 
     def __init__(self, f: Polynomial, g: Polynomial) -> None:
         self.f, self.g = f, g
@@ -73,26 +64,10 @@ class Problem:
             self.terms = min(self.points, limits.multisets(len(f), n) * limits.multisets(len(g), m))
         self.m, self.n = m, n
         self.bits = n * limits.norm_bits(f) + m * limits.norm_bits(g)
-
-    @property
-    def box(self) -> int:
-        """The number of monomials within the degrees, whatever their total."""
-        return prod([degree + 1 for degree in self.degrees])
-
-    @property
-    def fits_word(self) -> bool:
-        """Whether the modulus is an odd word, with enough residues to interpolate on."""
-        return 2 < self.modulus < 1 << 64 and max(self.degrees, default=0) < self.modulus
-
-    @property
-    def stored_bits(self) -> float:
-        """A bound on the bits of a coefficient of the resultant, in its own ring."""
-        return self.modulus.bit_length() or self.bits
-
-    @property
-    def term_bytes(self) -> float:
-        """About what one term of the resultant takes."""
-        return limits.term_bytes(self.stored_bits, len(self.parameters))
+        self.box = min(prod([degree + 1 for degree in self.degrees]), limits.ASTRONOMIC)
+        self.fits_word = max([2, *self.degrees]) < self.modulus < 1 << 64
+        self.stored_bits = self.modulus.bit_length() or self.bits
+        self.term_bytes = limits.term_bytes(self.stored_bits, len(self.parameters))
 
     def from_terms(self, terms: Mapping[Monomial, Any]) -> Polynomial:
         """Build a polynomial in the ring of f and g."""
@@ -100,8 +75,14 @@ class Problem:
 
 
 def effort(f: Polynomial, g: Polynomial, m: int, n: int) -> float:
-    """Count word operations roughly, in a few microseconds: enough to tell tiny from large."""
-    steps = m * n * (1 + (n * height_bits(f) + m * height_bits(g)) / 64)
+    """Count word operations roughly, in a few microseconds: enough to tell tiny from large.
+
+    m and n are at least the degrees in x.
+    """
+    if type(f) in MODULAR:
+        steps = m * n * (1 + modulus_of(f).bit_length() // 65 * 8.0)
+    else:
+        steps = m * n * (1 + (n * height_bits(f) + m * height_bits(g)) / 64)
     if type(f) in DENSE:
         return steps
     total = n * int(f.total_degree()) + m * int(g.total_degree()) - m * n

@@ -22,7 +22,7 @@ from smartcas.resultants import obstacles
 from smartcas.resultants.problem import Problem, effort
 from smartcas.resultants.solver import Solver
 
-_GCD_EFFORT = 1e6  # from here a gcd costs little beside the resultant
+_GCD_EFFORT = 5e5  # from here a gcd costs little beside the resultant
 _FEW_VARIABLES = 3  # with more, fewer but larger coefficients do not help expansion by minors
 _SHORT_DIVISION = 32
 
@@ -175,7 +175,7 @@ class _Pair:
 def _form_degree(p: Polynomial, first: int) -> int | None:
     """Return the degree that all terms have in the variables from `first` on, if they agree."""
     total = sum(p.monomial(0)[first:])
-    if total != sum(p.monomial(len(p) - 1)[first:]):
+    if any(sum(p.monomial(i)[first:]) != total for i in (len(p) - 1, len(p) // 2, -2 % len(p))):
         return None
     return int(total) if all(sum(e[first:]) == total for e in p.monoms()) else None
 

@@ -27,6 +27,7 @@ class Kind(Generic[P]):
         disagreement: Says how the answers of the methods that finished conflict, or gives None.
         time_cap: The CPU seconds after which a run is killed.
         errors: Gives each finished method's relative error, for kinds that allow one.
+        hopeless: An exact method is killed at this many times the best exact time so far.
     """
 
     selector: Selector[P]
@@ -37,6 +38,7 @@ class Kind(Generic[P]):
     disagreement: Callable[[Mapping[str, Json]], str | None]
     time_cap: float
     errors: Callable[[Mapping[str, Json]], Mapping[str, float]] | None = None
+    hopeless: float = 12
 
 
 def kind_named(name: str) -> Kind[Any]:

@@ -14,9 +14,8 @@ from smartcas_training.kind import Json, Kind, kind_named
 from smartcas_training.timings import Record, Run
 
 MEMORY_BYTES = 8 << 30
-_REPEAT_SECONDS, _REPEATS = 0.02, 5
-# An exact method this far behind the best exact one has lost; its full time would teach little.
-_HOPELESS_FACTOR, _LEAST_CAP = 12, 0.03
+_REPEAT_SECONDS, _REPEATS = 0.015, 4
+_LEAST_CAP = 0.012
 
 
 def _time(kind: Kind[Any], name: str, data: Json, cap: float) -> Run:
@@ -98,7 +97,7 @@ class Worker:
                 for rival, run in record.runs.items():
                     row = selector.methods.get(rival)
                     if run.status == "ok" and row and row.exact:
-                        cap = min(cap, max(_LEAST_CAP, _HOPELESS_FACTOR * run.seconds))
+                        cap = min(cap, max(_LEAST_CAP, self.kind.hopeless * run.seconds))
             record.runs[name] = self.run(name, record.problem, cap)
         return record
 

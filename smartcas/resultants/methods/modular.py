@@ -96,7 +96,8 @@ def solve(problem: Problem) -> Any:
     exponents = np.zeros((ring.nvars(), len(values)), np.int64)
     exponents[problem.parameters] = images.points.T
     terms = zip(zip(*exponents.tolist(), strict=True), values, strict=True)
-    return problem.from_terms(dict(compress(terms, values)))
+    nonzero = dict(compress(terms, values))
+    return ring.from_dict(nonzero) if problem.fits_word else problem.from_terms(nonzero)
 
 
 def warm_up() -> None:
