@@ -45,8 +45,9 @@ def shortest_tour(
         distances: In place of `places`, a square matrix. inf means no edge, and the diagonal is
             ignored. In a SciPy sparse matrix the stored entries are the edges.
         method: "auto" lets a model choose. "meta" is always exact, on CP-SAT. The heuristics are
-            "greedy", "greedy_cycle", "two_opt", "or_opt", "annealing", "routing", "lin_kernighan"
-            and "chained_lk"; the exact methods are "dynamic", "one_tree", "branch_and_cut", "ilp".
+            "greedy", "greedy_cycle", "two_opt", "or_opt", "annealing", "routing", "lin_kernighan",
+            "chained_lk" and "genetic". The exact methods are "dynamic", "one_tree",
+            "branch_and_cut" and "ilp".
         gamma: For "auto": 0 asks for speed alone and 1 for a proved optimum. None gives a proof
             where that should take about a second or less, and otherwise a near-optimal tour.
         start: The first place.

@@ -182,9 +182,9 @@ def _strip_order(vectors: Floats) -> Ints:
     """Return the points strip by strip, up one and down the next. Equal points end up adjacent."""
     spans = np.ptp(vectors, axis=0)
     across, along = spans.argsort()[[-1, -min(2, len(spans))]]
-    share = (vectors[:, across] - vectors[:, across].min()) / (spans[across] or 1.0)
-    strip = (share * math.sqrt(len(vectors) / 3)).astype(np.int16)
-    height = np.where(strip % 2 & (along != across), -1, 1) * vectors[:, along]
-    others = [axis for index, axis in enumerate(vectors.T) if index != along]
-    order: Ints = np.lexsort((*others, height, strip))
+    x, y = ((vectors[:, k] - vectors[:, k].min()) / (spans[k] or 1.0) for k in (across, along))
+    strip = (x * math.sqrt(len(vectors) / 3)).astype(np.int64)
+    height = np.where(strip & (along != across), 1 - y, y)
+    tiebreak = (vectors - vectors[0]) @ np.sin(np.arange(1, len(spans) + 1)) / (spans.sum() or 1.0)
+    order: Ints = (2 * strip + height + 1e-6 * tiebreak).argsort()
     return order

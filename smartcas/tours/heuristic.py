@@ -5,6 +5,8 @@ from smartcas.tours.problem import Problem
 _TINY = 10  # up to here the dynamic programme ends before a model could choose
 _SMALL = 50
 _QUICKLY_PROVED = 150
+_MOST_BRED = 15_000
+_BREEDING_SECONDS = 3e-5
 
 
 def shortcut(problem: Problem) -> str | None:
@@ -17,10 +19,18 @@ def exact_method(problem: Problem) -> str:
     return "one_tree" if problem.size <= _SMALL else "branch_and_cut"
 
 
-def rule_of_thumb(problem: Problem, gamma: float | None) -> str:
+def near_optimal(problem: Problem, time_limit: float | None) -> str:
+    """Name the best heuristic. Breeding takes more than linear time, and is poor if cut short."""
+    nodes = problem.size * (1 + problem.directed)
+    hurried = time_limit is not None and time_limit < _BREEDING_SECONDS * nodes * (1 + nodes / 4000)
+    return "chained_lk" if hurried or nodes > _MOST_BRED else "genetic"
+
+
+def rule_of_thumb(problem: Problem, gamma: float | None, time_limit: float | None) -> str:
     """Name a method for a value of gamma, in even steps from the fastest to the best."""
     if gamma is None or 0.75 <= gamma < 1:
-        return exact_method(problem) if problem.size <= _QUICKLY_PROVED else "chained_lk"
+        small = problem.size <= _QUICKLY_PROVED
+        return exact_method(problem) if small else near_optimal(problem, time_limit)
     if gamma == 1:
         return exact_method(problem)
     return ("greedy", "or_opt", "lin_kernighan")[int(4 * gamma)]

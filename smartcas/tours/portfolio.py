@@ -5,7 +5,7 @@ from functools import partial
 
 from smartcas.selection import Choice, Method, Selector, Startup
 from smartcas.tours.features import FEATURE_NAMES, features
-from smartcas.tours.heuristic import exact_method, rule_of_thumb, shortcut
+from smartcas.tours.heuristic import exact_method, near_optimal, rule_of_thumb, shortcut
 from smartcas.tours.problem import Problem
 
 SHORT_WAIT = 1.0
@@ -53,6 +53,7 @@ METHODS = (
     _row("routing", _startup("methods.routing", 0.1), _at_most(1000)),
     _row("lin_kernighan", _CHAINS),
     _row("chained_lk", _CHAINS),
+    _row("genetic", _startup("methods.genetic", 0.7, 30), _at_most(20_000)),
     _row("dynamic", None, _at_most(16), exact=True),
     _row("one_tree", _CHAINS, _at_most(300), exact=True),
     _row(
@@ -80,7 +81,7 @@ _EXACT = tuple(method.name for method in METHODS if method.exact)
 def _scores(
     problem: Problem,
     gamma: float | None,
-    wait: float,
+    time_limit: float | None,
     seconds: Mapping[str, float],
     errors: Mapping[str, float],
 ) -> Mapping[str, float]:
@@ -94,9 +95,11 @@ def _scores(
         return proofs
     predictable = problem.size <= _LARGEST_PREDICTABLE
     if gamma is None:
+        wait = SHORT_WAIT if time_limit is None else time_limit / 2
         if predictable and proofs and min(proofs.values()) <= wait:
             return {name: time for name, time in proofs.items() if time <= _COLD_PATIENCE * wait}
-        return {name: seconds[name] for name in ("chained_lk",) if name in seconds}
+        name = near_optimal(problem, time_limit)
+        return {name: seconds[name]} if name in seconds else {}
     price = min(seconds.values()) * _EVEN_TRADE * (gamma / (1 - gamma)) ** _STEEPNESS
     return {
         name: time + price * errors.get(name, 0.0)
@@ -109,20 +112,19 @@ def choose(
     problem: Problem, method: str, gamma: float | None, time_limit: float | None, dry: bool = False
 ) -> Choice:
     """Decide on a method. A dry decision is one that will not be run."""
-    wait = SHORT_WAIT if time_limit is None else time_limit / 2
-    choice = SELECTOR.choose(problem, method, partial(_scores, problem, gamma, wait), dry)
+    choice = SELECTOR.choose(problem, method, partial(_scores, problem, gamma, time_limit), dry)
     if choice.decided_by == "heuristic":
-        choice.method = rule_of_thumb(problem, gamma)
+        choice.method = rule_of_thumb(problem, gamma, time_limit)
         if choice.method in choice.ruled_out:
-            choice.method = _last_resort(choice.ruled_out, time_limit)
+            choice.method = _last_resort(problem, choice.ruled_out, time_limit)
     return choice
 
 
-def _last_resort(ruled_out: Mapping[str, str], time_limit: float | None) -> str:
+def _last_resort(problem: Problem, ruled_out: Mapping[str, str], time_limit: float | None) -> str:
     if "ilp" not in ruled_out:
         return "ilp"
     if time_limit is not None:
-        return "chained_lk"
+        return near_optimal(problem, time_limit)
     raise ValueError(
         "gamma=1 asks for a proof, but this problem is too large for every exact method "
         f"(branch_and_cut: {ruled_out['branch_and_cut']}): lower gamma, or give a time_limit"

@@ -6,10 +6,12 @@ from time import perf_counter
 
 import numpy as np
 
+from smartcas.selection import Choice
 from smartcas.tours.arrays import Ints
 from smartcas.tours.budget import Budget
 from smartcas.tours.encoding import encode
 from smartcas.tours.feasibility import dead_end, fixed_conflict, obstruction
+from smartcas.tours.heuristic import near_optimal
 from smartcas.tours.portfolio import SELECTOR, SHORT_WAIT, choose
 from smartcas.tours.problem import Outcome, Problem
 from smartcas.tours.request import Request
@@ -18,8 +20,17 @@ from smartcas.tours.tour import NoTourError
 _TRIVIAL = 4  # up to this many places there are at most six tours, and no move to make
 _OVERRUN = 4  # a proof that nobody insisted on may take this many times what was expected
 _PROOF_SHARE = 0.7
+_LEAST_PATIENCE = 0.02
 _SECONDS_TO_REPORT_A_PLACE = 4e-7
-_SEARCHES = ("chained_lk", "one_tree", "branch_and_cut", "dynamic", "ilp")
+_SEARCHES = (
+    "lin_kernighan",
+    "chained_lk",
+    "genetic",
+    "one_tree",
+    "branch_and_cut",
+    "dynamic",
+    "ilp",
+)
 
 
 @dataclass(frozen=True)
@@ -62,18 +73,28 @@ class Attempt:
     def _open(self) -> bool:
         return not self.proved and self.budget.running()
 
-    def _can_run(self, name: str) -> bool:
+    def can_run(self, name: str) -> bool:
         return self._open() and not SELECTOR.methods[name].obstacle(self.problem)
+
+    def prove(self, choice: Choice, share: float, effort: float) -> None:
+        """Run an exact method. 1-trees are quick or hopeless, so branch and cut stands by."""
+        if choice.method != "one_tree":
+            self.run(choice.method, share, effort)
+            return
+        patience = _LEAST_PATIENCE + choice.costs.get("branch_and_cut", SHORT_WAIT / 10)
+        self.run("one_tree", share / 2, min(effort, patience))
+        if self.order is not None and self.can_run("branch_and_cut"):
+            self.run("branch_and_cut", share, effort)
 
     def settle(self, name: str, effort: float) -> None:
         """After a method, find a tour or prove that there is none. Infinite effort wants a proof."""
         if self.order is None and self._open() and (why := obstruction(self.problem)):
             raise NoTourError(f"no tour exists: {why}")
-        if self.order is None and self._can_run("dynamic"):
+        if self.order is None and self.can_run("dynamic"):
             self.run("dynamic")
         if self.order is None and name not in _SEARCHES and self._open():
-            self.run("chained_lk")
-        if (self.order is None or effort == math.inf) and self._can_run("ilp"):
+            self.run("lin_kernighan")
+        if (self.order is None or effort == math.inf) and self.can_run("ilp"):
             self.run("ilp", effort=effort)
 
 
@@ -82,15 +103,18 @@ def _attempt(problem: Problem, method: str, gamma: float | None, budget: Budget)
     choice = choose(problem, method, gamma, limit)
     name, attempt = choice.method, Attempt(problem, budget)
     exact = SELECTOR.methods[name].exact
-    if exact and (method != "auto" or gamma == 1):
+    if exact and method != "auto":
         attempt.run(name)
+        attempt.settle(name, math.inf)
+    elif exact and gamma == 1:
+        attempt.prove(choice, 1.0, math.inf)
         attempt.settle(name, math.inf)
     elif exact:
         effort = _OVERRUN * max(SHORT_WAIT / 2, choice.costs.get(name, 0.0))
-        attempt.run(name, _PROOF_SHARE, effort if limit is None else math.inf)
+        attempt.prove(choice, _PROOF_SHARE, effort if limit is None else math.inf)
         attempt.settle(name, SHORT_WAIT)
-        if not attempt.proved and attempt.budget.running():
-            attempt.run("chained_lk")
+        if attempt.can_run(search := near_optimal(problem, limit)):
+            attempt.run(search)
     else:
         attempt.run(name)
         if method == "auto":

@@ -31,7 +31,7 @@ _PRICE_EVERY = 5
 
 
 class SolverFailure(ArithmeticError):
-    """The LP solver ran out of time, or failed on a programme that is feasible."""
+    """The LP solver ran out of time or of precision."""
 
 
 class Relaxation:

@@ -7,15 +7,18 @@ from smartcas.tours.cutting.programme import Solution
 from smartcas.tours.cutting.relaxation import Fixings, Relaxation, SolverFailure
 from smartcas.tours.cutting.separation import warm_up as warm_up_separation
 from smartcas.tours.cutting.support import EPSILON
-from smartcas.tours.methods import one_tree
+from smartcas.tours.methods import genetic
 from smartcas.tours.problem import Outcome, Problem
 from smartcas.tours.search.branching import best_first
 from smartcas.tours.search.chained import ChainedSearch
+from smartcas.tours.search.population import evolve
 from smartcas.tours.search.samples import sample_problem
 
 _ASCENT_ROUNDS = 50
-_KICKS_A_NODE = 2
+_FEWEST_MEMBERS, _MOST_MEMBERS, _NODES_A_MEMBER = 4, 60, 10
 _PROBES = 6
+_LP_PRECISION = 1e-11
+_BLIND_BRANCHINGS = 20
 
 
 class _Brancher:
@@ -28,6 +31,7 @@ class _Brancher:
     def __init__(self, search: ChainedSearch) -> None:
         self._search = search
         self.relaxation = Relaxation(search)
+        self._blind = 0  # branchings on a gap that is too small for the LP to see
         self._rates: dict[int, tuple[float, float]] = {}
 
     def expand(self, fixings: Fixings) -> tuple[int, list[Fixings]]:
@@ -38,6 +42,9 @@ class _Brancher:
         free = np.flatnonzero(edges.lower != edges.upper)
         if not len(free) or np.count_nonzero(edges.lower) >= self._search.weights.size:
             return self._search.cutoff, []
+        self._blind += self._search.cutoff - solution.objective < _LP_PRECISION * self._search.cost
+        if self._blind > _BLIND_BRANCHINGS + self._search.weights.size:
+            raise SolverFailure
         column = self._choose(solution, free)
         key = int(self.relaxation.column_keys()[column])
         return bound, [{**fixings, key: False}, {**fixings, key: True}]
@@ -79,9 +86,9 @@ _POW = 1
 
 
 def solve(problem: Problem, budget: Budget) -> Outcome:
-    """Find a good tour by chained Lin-Kernighan, and then prove it or a better one optimal."""
+    """Find a good tour by Lin-Kernighan search and crossover, and then prove it or a better one optimal."""
     search = ChainedSearch(problem, budget, _ASCENT_ROUNDS)
-    search.kick(_KICKS_A_NODE * search.weights.size)
+    evolve(search, min(_MOST_MEMBERS, _FEWEST_MEMBERS + search.weights.size // _NODES_A_MEMBER))
     if not (search.found and search.running()):
         return search.outcome()
     brancher = _Brancher(search)
@@ -94,6 +101,6 @@ def solve(problem: Problem, budget: Budget) -> Outcome:
 
 def warm_up() -> None:
     """Run each kernel once."""
-    one_tree.warm_up()
+    genetic.warm_up()
     solve(sample_problem(), Budget())
     warm_up_separation()

@@ -18,8 +18,8 @@ from smartcas.tours.search.samples import sample_problem
 _FIRST_ROUNDS = 30
 _ROOT_ROUNDS = 40
 _ROUNDS = 20
-_RATE, _DECAY = 2.0, 0.93
-_KICKS = 0.5
+_RATE, _DECAY = 1.5, 0.95
+_KICKS = 0.25
 
 
 class _Subproblem(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smartcas.compiled import lean_kernel
+from smartcas.compiled import lean_inline_kernel, lean_kernel
 from smartcas.tours.arrays import Floats, Ints, successors
 from smartcas.tours.budget import Budget
 from smartcas.tours.distances import Edges, Points
@@ -17,8 +17,8 @@ from smartcas.tours.search.weights import Weights, cost, costs
 _CANDIDATES = 5
 _FEW_EDGES = 2000  # up to here the whole graph serves
 _SPOKES = 6
-_BRIDGES = 2
-_FAR = 1.5
+_BRIDGES = 3  # more candidates, from the edges that are longer than the first ones by this factor
+_FAR = 1.1
 _FEW_POINTS = 400  # up to here, scanning all pairs is as quick as a triangulation
 _POINTS_A_TRIANGULATION = 5000
 _ARCS_A_SLICE = 1_000_000
@@ -30,6 +30,12 @@ class Candidates(NamedTuple):
 
     near: Neighbours
     penalties: Ints
+
+
+@lean_inline_kernel
+def penalised(w: Weights, edges: Candidates, a: int, b: int) -> int:
+    """Return the cost of any edge, with the penalties of its ends."""
+    return int(cost(w, a, b) + edges.penalties[a] + edges.penalties[b])
 
 
 @lean_kernel
@@ -116,20 +122,17 @@ def find_penalties(graph: Graph, tree: Tree, target: int, rounds: int, budget: B
 
 
 def rank_candidates(w: Weights, graph: Graph, tree: Tree, penalties: Ints) -> Candidates:
-    """Keep each node's edges of least alpha. Cost breaks ties, and serves if there is no 1-tree."""
+    """Keep each node's edges of least alpha. Cost breaks ties, and serves if there is no 1-tree.
+
+    In a cluster those all stay inside it, so the best of the longer edges are added.
+    """
     scores = graph.costs.copy()
     if span(graph, penalties, tree) < MISSING:
         nearness(graph, penalties, tree, scores)
         scores = np.minimum(scores, MISSING // 2) + (graph.costs >> 10)
     scores[graph.costs == FIXED] = MISSING
     nodes = best_arcs(graph, scores, _CANDIDATES).nodes
-    if _BRIDGES:
-        tails = graph.tails()
-        radius = (
-            costs(w, np.arange(w.size).repeat(_CANDIDATES), nodes.ravel())
-            .reshape(nodes.shape)
-            .max(axis=1)
-        )
-        scores[graph.costs <= _FAR * radius[tails]] = MISSING
-        nodes = np.hstack((nodes, best_arcs(graph, scores, _BRIDGES).nodes))
+    chosen = costs(w, np.arange(w.size).repeat(_CANDIDATES), nodes.ravel()).reshape(nodes.shape)
+    scores[graph.costs <= _FAR * chosen.max(axis=1)[graph.tails()]] = MISSING
+    nodes = np.hstack((nodes, best_arcs(graph, scores, _BRIDGES).nodes))
     return Candidates(by_cost(w, nodes, penalties), penalties)

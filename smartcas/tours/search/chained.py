@@ -18,7 +18,7 @@ from smartcas.tours.search.fragments import first_tour
 from smartcas.tours.search.graph import Neighbours
 from smartcas.tours.search.nearest import with_hub
 from smartcas.tours.search.one_trees import Tree, span, span_all
-from smartcas.tours.search.ring import Ring
+from smartcas.tours.search.ring import Ring, lay_out
 from smartcas.tours.search.weights import costs, places_of, typical_cost
 
 _NEIGHBOURS = 6
@@ -26,9 +26,10 @@ _DEPTH = 10
 _NODES_A_SLICE = 500
 KICKS_A_SLICE = 50
 _REPAIRS_A_NODE = 10
+_REPAIR_REACH = 10
 _MOST_REPAIRS = 50_000
 _SECONDS_A_NODE = 2e-5  # with less time than this, ranking the candidates does not pay
-_SECONDS_A_PAIR = 1e-8
+_SECONDS_A_PAIR = 4e-9
 _MOST_NODES_SPANNED = 6000
 
 
@@ -59,7 +60,11 @@ class ChainedSearch:
         self._moves, self._cuts = np.empty((DEEPEST, 5), np.int64), np.empty((4, 2), np.int64)
         self.descend()
         self.offer(self.ring.order())
-        self._repair()
+        if not self.found:
+            self.repair(min(_MOST_REPAIRS, _REPAIRS_A_NODE * w.size))
+            self.restart(self.ring.order(), self.best)
+            self.descend()
+            self.offer(self.ring.order())
 
     @property
     def proved(self) -> bool:
@@ -96,8 +101,8 @@ class ChainedSearch:
     def tighten_bound(self) -> None:
         """Evaluate the penalties on all edges, unless that takes too long."""
         size = self.weights.size
-        affordable = size <= _MOST_NODES_SPANNED and not is_small(self.problem)
-        if affordable and _SECONDS_A_PAIR * size * size < self.budget.remaining / 4:
+        affordable = size <= _MOST_NODES_SPANNED and not is_small(self.problem) and self.running()
+        if affordable and _SECONDS_A_PAIR * size * size < self.budget.remaining / 8:
             self.bound = max(
                 self.bound, span_all(self.weights, self.candidates.penalties, self.tree)
             )
@@ -110,9 +115,14 @@ class ChainedSearch:
     def outcome(self) -> Outcome:
         return Outcome(places_of(self.problem, self.best) if self.found else None, self.bound)
 
-    def descend(self) -> None:
+    def restart(self, order: Ints, agenda: Ints) -> None:
+        """Put another tour in the ring, with its nodes waiting in the given order."""
+        lay_out(self.ring, order)
+        self.agenda = Agenda.of(agenda, 0)._replace(state=self.agenda.state)
+
+    def descend(self, depth: int = _DEPTH) -> None:
         """Improve the tour in the ring from each node on the agenda."""
-        state = (self.weights, self.ring, self.candidates, self.agenda, self._moves[:_DEPTH])
+        state = (self.weights, self.ring, self.candidates, self.agenda, self._moves[:depth])
         while not self.agenda.done and self.budget.running():
             descend(*state, _NODES_A_SLICE)
 
@@ -128,18 +138,14 @@ class ChainedSearch:
                 self.kick_at(np.full(last - first, -1), reach, 0.0)
             self.offer(self.ring.order())
 
-    def _repair(self) -> None:
-        """Kick at the missing edges that the tour uses, so hot that only their number counts."""
-        size, heat = self.weights.size, 4.0 * self.problem.units.dearest
-        batch = min(size, KICKS_A_SLICE)
-        for _ in range(min(_MOST_REPAIRS, _REPAIRS_A_NODE * size) // batch):
-            if self.found or not self.running():
-                break
-            order = self.ring.order()
+    def repair(self, kicks: int) -> Ints:
+        """Kick the tour in the ring at its missing edges, so hot that only their number counts."""
+        heat, order = 4.0 * self.problem.units.dearest, self.ring.order()
+        while kicks > 0 and self.running():
             gaps = order[costs(self.weights, order, successors(order)) == MISSING]
             if not len(gaps):
                 break
-            sites = np.resize(gaps[np.random.default_rng(_).permutation(len(gaps))], batch)
-            sites[1::2] = -1
-            self.kick_at(sites, 3, heat, DEEPEST)
-            self.offer(self.ring.order())
+            sites = np.resize(np.roll(gaps, kicks), len(gaps).bit_length() + len(order) // 100 + 3)
+            self.kick_at(sites[:KICKS_A_SLICE], _REPAIR_REACH, heat, DEEPEST)
+            kicks, order = kicks - min(len(sites), KICKS_A_SLICE), self.ring.order()
+        return order

@@ -12,7 +12,7 @@ from smartcas.compiled import lean_inline_kernel, lean_inner_kernel, lean_kernel
 from smartcas.tours.arrays import Ints
 from smartcas.tours.problem import FIXED, MISSING, RANGE
 from smartcas.tours.search.agenda import Agenda, below, pending, pop, push, uniform
-from smartcas.tours.search.candidates import Candidates
+from smartcas.tours.search.candidates import Candidates, penalised
 from smartcas.tours.search.ring import (
     JOURNAL_ROWS,
     Ring,
@@ -29,11 +29,6 @@ from smartcas.tours.search.weights import Weights, cost
 
 DEEPEST = 50
 _JOURNAL_LIMIT = JOURNAL_ROWS - 3 * DEEPEST - 8
-
-
-@lean_inline_kernel
-def _penalised(w: Weights, edges: Candidates, a: int, b: int) -> int:
-    return int(cost(w, a, b) + edges.penalties[a] + edges.penalties[b])
 
 
 @lean_inner_kernel
@@ -91,11 +86,11 @@ def _last_exchange(
         inside = between(ring, t2, t5, t3, side)
         for turn in range(2 * inside if onward else 1):
             t6 = beside(ring, t5, side ^ (turn if inside else 1))
-            removed = _penalised(w, edges, t5, t6)
+            removed = penalised(w, edges, t5, t6)
             if t6 == t1 or removed < -RANGE:
                 continue
             g4 = g3 + removed
-            gain = g4 - _penalised(w, edges, t6, t1)
+            gain = g4 - penalised(w, edges, t6, t1)
             if gain > 0:
                 _note(moves, depth, t3, t4, t5, t6)
                 return -gain
@@ -124,11 +119,11 @@ def _best_step(
             continue
         for onward in range(2):  # onward, the first exchange alone would cut the tour in two
             t4 = beside(ring, t3, side ^ 1 ^ onward)
-            removed = _penalised(w, edges, t3, t4)
+            removed = penalised(w, edges, t3, t4)
             if removed < -RANGE:
                 continue
             g2 = g1 + removed
-            gain = 0 if onward else g2 - _penalised(w, edges, t4, t1)
+            gain = 0 if onward else g2 - penalised(w, edges, t4, t1)
             if gain > 0:
                 _note(moves, depth, t3, t4, np.int64(-1), np.int64(-1))
                 return -gain
@@ -147,7 +142,7 @@ def _improve(
     kept = logged(ring)
     ends = ring.nodes[t1, 0], ring.nodes[t1, 1]
     for t2 in ends:
-        gain = _penalised(w, edges, t1, t2)
+        gain = penalised(w, edges, t1, t2)
         if gain < -RANGE:
             continue
         for depth in range(len(moves)):

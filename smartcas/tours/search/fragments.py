@@ -62,24 +62,31 @@ def _walk(paths: Fragments, doubled: bool, order: Ints) -> None:
                 previous, node = node, paths.links[node, 0] + paths.links[node, 1] - previous
 
 
-def _join_nearest(paths: Fragments, nodes: Ints, near: Neighbours) -> int:
+def join_nearest(paths: Fragments, nodes: Ints, near: Neighbours) -> int:
+    """Offer `join` the edges from these nodes to their neighbours, cheapest first."""
     ranking = near.costs.ravel().argsort()
     return join(paths, nodes[ranking // near.nodes.shape[1]], near.nodes.ravel()[ranking])
 
 
-def _greedy_order(problem: Problem, w: Weights, near: Neighbours, budget: Budget) -> Ints:
-    """Return an order of the nodes that has every fixed edge, and perhaps some missing ones."""
+def fixed_paths(problem: Problem, w: Weights) -> Fragments:
+    """Return the paths that the fixed edges form."""
     paths = Fragments.apart(w.size)
     if len(problem.fixed) or problem.directed:
         join(paths, *node_pairs(problem, problem.fixed[:, 0].copy(), problem.fixed[:, 1].copy()))
+    return paths
+
+
+def _greedy_order(problem: Problem, w: Weights, near: Neighbours, budget: Budget) -> Ints:
+    """Return an order of the nodes that has every fixed edge, and perhaps some missing ones."""
+    paths = fixed_paths(problem, w)
     if budget.running():
-        _join_nearest(paths, np.arange(w.hub), near)
+        join_nearest(paths, np.arange(w.hub), near)
     for _ in range(0 if isinstance(problem.source, Edges) else _MOST_ROUNDS):
         ends = np.flatnonzero(paths.links[: w.hub, 1] < 0)
         if len(ends) <= 2 or not budget.running():
             break
         near = nearest_among(problem, w, ends, _NEIGHBOURS_OF_ENDS, budget)
-        if not _join_nearest(paths, ends, near):
+        if not join_nearest(paths, ends, near):
             break
     return paths.order(w.doubled)
 

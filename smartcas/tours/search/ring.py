@@ -156,7 +156,7 @@ def _relink(ring: Ring, node: int, old: int, new: int) -> None:
 
 @lean_inner_kernel
 def _turn(ring: Ring, a: int, b: int, c: int, d: int) -> None:
-    if b == c or a == d or a == c:
+    if (b == c) | (a == d):
         return
     if ring.counts[_SEGMENTS] + 2 > len(ring.segments):
         _read(ring, ring.scratch)
