@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from smartcas.cli.models import models
 from smartcas.cli.resultant import resultant
 from smartcas.cli.train import train
 
@@ -20,7 +21,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[resultant, train])
+@click.group(cls=_Commands, commands=[models, resultant, train])
 @click.version_option(package_name="smartcas")
 def main() -> None:
     """Fast resultants and shortest tours, with the algorithm chosen by a learned model."""

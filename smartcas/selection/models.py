@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import Any
 
 FORMAT_VERSION = 1
 
@@ -15,23 +16,29 @@ class ModelWarning(UserWarning):
     """A model file cannot be used, so the next one in line, or the heuristic, decides."""
 
 
+def open_session(content: bytes) -> Any:
+    """Load an ONNX file into onnxruntime, with its telemetry off."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # One row needs no thread pool, and a session without one survives a fork.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+
+
 class Model:
     """A regressor from one row of features to the logarithms of what each method would cost.
 
     Its outputs are each method's seconds and then, if it predicts errors, each method's error.
     """
 
-    def __init__(self, content: bytes, known_features: Sequence[str]) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    def __init__(self, content: bytes, known_features: Sequence[str], source: str = "") -> None:
         import numpy as np
-        import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # One row needs no thread pool, and a session without one survives a fork.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+        self.source, session = source, open_session(content)
         metadata = session.get_modelmeta().custom_metadata_map
         if metadata.get("format_version") != str(FORMAT_VERSION):
             found = metadata.get("format_version")
@@ -66,14 +73,19 @@ def user_model_path(kind: str) -> Path:
     return Path(os.environ.get("SMARTCAS_HOME") or user_data_path("smartcas")) / f"{kind}.onnx"
 
 
+def shipped_model_path(kind: str) -> Traversable:
+    """Return the model that comes with smartcas for this kind of problem."""
+    return files("smartcas_models") / f"{kind}.onnx"
+
+
 def load_model(kind: str, features: Sequence[str]) -> Model | None:
     """Return the user's model, or else the shipped one, warning of each that cannot be used."""
     own = user_model_path(kind)
     sources: list[Traversable] = [own] if os.path.exists(own) else []
-    sources.append(files("smartcas_models") / f"{kind}.onnx")
+    sources.append(shipped_model_path(kind))
     for source in sources:
         try:
-            return Model(source.read_bytes(), features)
+            return Model(source.read_bytes(), features, str(source))
         except Exception as error:  # onnxruntime's errors share no narrower base class
             warnings.warn(f"cannot use the model {source}: {error}", ModelWarning, stacklevel=2)
     return None

@@ -63,6 +63,10 @@ class Selector(Generic[P]):
         """Whether the time to load a model has already been spent."""
         return "model" in vars(self)
 
+    def forget_model(self) -> None:
+        """Look for the model again at the next decision."""
+        vars(self).pop("model", None)
+
     def check_name(self, method: object) -> None:
         """Raise ValueError, listing the valid names, unless this is one."""
         names = ["auto", *(["meta"] if self.meta else []), *self.methods]

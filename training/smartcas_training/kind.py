@@ -7,11 +7,10 @@ from random import Random
 from typing import Any, Generic
 
 from smartcas.selection import Method, Selector
+from smartcas.selection.kinds import KINDS
 from smartcas.selection.table import P
 
 Json = Any
-
-_MODULES = {"resultant": "smartcas_training.resultants", "tour": "smartcas_training.tours"}
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,14 @@ class Kind(Generic[P]):
     hopeless: float = 12
 
 
+def kind_module(name: str, part: str = "") -> Any:
+    """Import the training package of a kind of problem, or one of its modules."""
+    if name not in KINDS:
+        raise ValueError(f"unknown kind {name!r}: choose from {', '.join(KINDS)}")
+    return import_module(f"smartcas_training.{KINDS[name]}.{part}".rstrip("."))
+
+
 def kind_named(name: str) -> Kind[Any]:
-    """Import the description of "resultant" or "tour"."""
-    if name not in _MODULES:
-        raise ValueError(f"unknown kind {name!r}: choose from {', '.join(_MODULES)}")
-    kind: Kind[Any] = import_module(_MODULES[name]).KIND
+    """Return the description of a kind of problem."""
+    kind: Kind[Any] = kind_module(name).KIND
     return kind

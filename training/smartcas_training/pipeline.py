@@ -1,46 +1,62 @@
-"""The whole of training in one call: generate, measure, fit, export."""
+"""Fitting a model from a file of timings alone, which is how the shipped ones are made."""
 
 import platform
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from smartcas_training.dataset import tabulate
-from smartcas_training.evaluate import held_out_predictions, report
-from smartcas_training.export import export
-from smartcas_training.fit import fit
-from smartcas_training.kind import kind_named
-from smartcas_training.measure import measure
+from smartcas_training import evaluate
+from smartcas_training.dataset import Dataset, Indices, tabulate
+from smartcas_training.export import export, run_graph, to_graph
+from smartcas_training.fit import Examples, examples, fit
+from smartcas_training.kind import Kind, kind_named
+from smartcas_training.measure import Effort, generate, measure, stored_records
 from smartcas_training.timings import write_atomically
 
+_FOLDS = 5
 
-def train(
-    kind_name: str,
-    timings: Path,
-    output: Path,
-    *,
-    count: int = 2000,
-    seconds: float = 600,
-    workers: int = 1,
-    seed: int = 0,
-    validate: bool = True,
-) -> str:
-    """Measure what `timings` lacks, write a model to `output`, and return a report on it.
 
-    With `seconds=0` nothing is measured, and the model is refitted from the stored timings.
-    """
-    kind = kind_named(kind_name)
-    data = tabulate(kind, measure(kind, timings, count, seconds, workers, seed))
+def model_file(kind: Kind[Any], data: Dataset, known: Examples) -> bytes:
+    """Fit the network, and return it as a model file that says where it came from."""
     provenance = {
-        "problems": len(data.features),
+        "problems": len(data),
         "families": sorted(set(data.families.tolist())),
         "machine": platform.machine(),
         "versions": {name: version(name) for name in ("smartcas", "scikit-learn", "skl2onnx")},
     }
-    pipeline = fit(data, np.arange(len(data.features)))
-    write_atomically(output, export(pipeline, data, kind.selector.feature_names, provenance))
-    summary = f"Wrote {output}, fitted on {len(data.features)} problems."
-    if validate and len(set(data.families)) > 1:
-        summary += "\n\n" + report(data, held_out_predictions(data))
+    return export(fit(known), data, kind.selector.feature_names, provenance)
+
+
+def validate(data: Dataset) -> evaluate.Score:
+    """Score the network on families that it has not seen, with selection counted."""
+    inference = []
+
+    def choose(seen: Dataset, unseen: Dataset) -> Indices:
+        graph = to_graph(fit(examples(seen)), seen.features)
+        predicted, seconds = run_graph(graph, unseen.features)
+        inference.append(seconds)
+        return evaluate.cheapest(unseen, predicted)
+
+    chosen = evaluate.held_out(data, _FOLDS, choose)
+    return evaluate.score(data, chosen, data.feature_seconds + min(inference))
+
+
+def build(
+    kind_name: str,
+    timings: Path,
+    output: Path,
+    effort: Effort,
+    count: int = 0,
+    seed: int = 0,
+    judge: bool = True,
+) -> str:
+    """Bring `timings` up to `count` generated problems, write a model, and return a report."""
+    kind = kind_named(kind_name)
+    stored = stored_records(kind, timings)
+    fresh = generate(kind, count, seed, skip=stored)
+    data = tabulate(kind, measure(kind, timings, stored, fresh, effort, count - len(stored)))
+    write_atomically(output, model_file(kind, data, examples(data)))
+    summary = f"Wrote {output}, fitted on {len(data)} problems."
+    if judge and len(set(data.families)) > 1:
+        summary += "\n\n" + evaluate.report(data, {"model, on unseen families": validate(data)})
     return summary

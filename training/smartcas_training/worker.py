@@ -1,14 +1,16 @@
-"""Timing the methods of one problem in a child process that can be killed."""
+"""Timing the methods of one problem in a child process that can be killed. Needs `os.fork`."""
 
 import os
 import resource
 import signal
+import threading
 import time
+import warnings
+import weakref
 from contextlib import suppress
-from functools import cache
-from multiprocessing import get_context
+from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NoReturn
 
 from smartcas_training.kind import Json, Kind, kind_named
 from smartcas_training.timings import Record, Run
@@ -16,6 +18,9 @@ from smartcas_training.timings import Record, Run
 MEMORY_BYTES = 8 << 30
 _REPEAT_SECONDS, _REPEATS = 0.015, 4
 _LEAST_CAP = 0.012
+
+_workers = threading.local()
+_starting = threading.Lock()  # a fork must not copy a half-finished import or compilation
 
 
 def _time(kind: Kind[Any], name: str, data: Json, cap: float) -> Run:
@@ -33,20 +38,36 @@ def _time(kind: Kind[Any], name: str, data: Json, cap: float) -> Run:
     return Run("ok", float(f"{min(times):.4g}"), kind.summarise(result))
 
 
-def _serve(kind: Kind[Any], pipe: Connection, parents_end: Connection) -> None:
-    parents_end.close()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with suppress(ValueError):  # the user's own limit is lower
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    with suppress(EOFError, ConnectionError):
+def _serve(kind: Kind[Any], pipe: Connection) -> NoReturn:
+    """Answer requests until the parent goes. Its other files are closed, so peers see it go."""
+    try:
+        os.closerange(3, pipe.fileno())
+        os.closerange(pipe.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        with suppress(ValueError, OSError):  # the user's own limit is lower
+            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
         while True:
             name, data, cap = pipe.recv()
             try:
-                pipe.send(_time(kind, name, data, cap))
+                reply: Run | str = _time(kind, name, data, cap)
             except MemoryError:
-                pipe.send(Run("failed", cap))
+                reply = Run("failed", cap)
             except Exception as error:
-                pipe.send(f"{name} raised {error!r}")
+                reply = f"{name} raised {error!r}"
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            pipe.send(reply)
+    finally:
+        os._exit(0)
+
+
+def _end(parent: int, child: int, pipe: Connection) -> int:
+    """Kill a child and return its exit code. A forked copy of a sibling's worker must not."""
+    if os.getpid() != parent:
+        return 0
+    pipe.close()
+    os.kill(child, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 class Worker:
@@ -54,23 +75,17 @@ class Worker:
 
     def __init__(self, kind: Kind[Any]) -> None:
         self.kind = kind
-        for method in kind.selector.methods.values():
-            _ = method.solve
+        with _starting:
+            _ = kind.selector.model, [method.solve for method in kind.selector.methods.values()]
         self._start()
 
     def _start(self) -> None:
-        context = get_context("fork")
-        self._pipe, childs_end = context.Pipe()
-        arguments = (self.kind, childs_end, self._pipe)
-        self._child = context.Process(target=_serve, args=arguments, daemon=True)
-        self._child.start()
-        childs_end.close()
-
-    def close(self) -> None:
-        """Kill the child."""
-        self._child.kill()
-        self._child.join()
-        self._pipe.close()
+        with _starting, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            self._pipe, childs_end = Pipe()
+            if not (child := os.fork()):
+                _serve(self.kind, childs_end)
+            childs_end.close()
+        self._end = weakref.finalize(self, _end, os.getpid(), child, self._pipe)
 
     def run(self, name: str, data: Json, cap: float) -> Run:
         """Time one method. An exception in it is a fault of ours, and stops the training."""
@@ -81,23 +96,21 @@ class Worker:
                 if isinstance(reply, str):
                     raise RuntimeError(reply)
                 return reply
-        self.close()
-        timed_out = self._child.exitcode == -signal.SIGPROF
+        timed_out = self._end() == -signal.SIGPROF
         self._start()
         return Run("timeout" if timed_out else "failed", float(f"{cap:.4g}"))
 
-    def complete(self, record: Record) -> Record:
+    def complete(self, record: Record, hopeless: float) -> Record:
         """Add the runs that a record lacks, the most promising method first."""
         selector = self.kind.selector
-        problem = self.kind.load(record.problem)
-        predicted, _ = selector.predict(problem, {})
+        predicted, _ = selector.predict(self.kind.load(record.problem), {})
         for name in sorted(missing_methods(self.kind, record), key=lambda n: predicted.get(n, 0)):
             cap = self.kind.time_cap
             if selector.methods[name].exact:
                 for rival, run in record.runs.items():
                     row = selector.methods.get(rival)
                     if run.status == "ok" and row and row.exact:
-                        cap = min(cap, max(_LEAST_CAP, self.kind.hopeless * run.seconds))
+                        cap = min(cap, max(_LEAST_CAP, hopeless * run.seconds))
             record.runs[name] = self.run(name, record.problem, cap)
         return record
 
@@ -109,11 +122,9 @@ def missing_methods(kind: Kind[Any], record: Record) -> list[str]:
     return [name for name in absent if name not in ruled_out]
 
 
-@cache
-def _worker(kind_name: str, process: int) -> Worker:
-    return Worker(kind_named(kind_name))
-
-
-def complete(kind_name: str, record: Record) -> Record:
-    """Measure a record with this process's worker. This is the task that a pool runs."""
-    return _worker(kind_name, os.getpid()).complete(record)
+def complete(kind_name: str, record: Record, hopeless: float) -> Record:
+    """Measure a record with this thread's worker. This is the task that an executor runs."""
+    if not hasattr(_workers, kind_name):
+        setattr(_workers, kind_name, Worker(kind_named(kind_name)))
+    worker: Worker = getattr(_workers, kind_name)
+    return worker.complete(record, hopeless)

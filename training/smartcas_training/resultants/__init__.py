@@ -79,4 +79,5 @@ KIND = Kind(
     summarise=_fingerprint,
     disagreement=_disagreement,
     time_cap=1.5,
+    hopeless=6,
 )

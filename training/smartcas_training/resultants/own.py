@@ -1,0 +1,66 @@
+"""The user's own resultant problems."""
+
+from pathlib import Path
+from typing import Any
+
+from smartcas.polynomials.boundary import encode as encode_arguments
+from smartcas.polynomials.last_resort import ForSymPy
+from smartcas.polynomials.rings import DENSE, to_sparse
+from smartcas.polynomials.text import parse_polynomials
+from smartcas.resultants import exact
+from smartcas.resultants.problem import Problem
+from smartcas.resultants.solver import TINY_EFFORT, Solver
+from smartcas_training.kind import Json
+from smartcas_training.resultants import dump
+
+_SEPARATORS = str.maketrans(";\t", ",,")  # none of them can occur in a polynomial
+
+
+def read(path: Path) -> list[tuple[Any, ...]]:
+    """Read lines of `f, g, variable`. Empty rows, # comments and that header are passed over."""
+    problems = []
+    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+        cells = [
+            cell.strip(' "') for cell in line.partition("#")[0].translate(_SEPARATORS).split(",")
+        ]
+        cells = list(filter(None, cells))
+        if not cells or [cell.lower() for cell in cells] == ["f", "g", "variable"]:
+            continue
+        try:
+            if len(cells) != 3:
+                raise ValueError(f"expected f, g and a variable, but found {len(cells)} fields")
+            problems.append((*parse_polynomials(cells[:2], cells[2]), cells[2]))
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+    return problems
+
+
+class _Collector(Solver):
+    """Notes each problem that reaches the selector, in place of solving it."""
+
+    def __init__(self) -> None:
+        super().__init__("auto")
+        self.found: list[Json] = []
+
+    def takes_shortcut(self, effort: float) -> bool:
+        return effort <= TINY_EFFORT
+
+    def solve(self, problem: Problem) -> Any:
+        f, g = (to_sparse(p) if type(p) in DENSE else p for p in (problem.f, problem.g))
+        self.found.append(dump((f, g)))
+        return problem.f * 0 if problem.parameters else 0
+
+
+def encode(arguments: Any) -> list[Json]:
+    """Return the problems that `resultant(*arguments)` comes down to. A last dict holds options."""
+    if not isinstance(arguments, (tuple, list)) or len(arguments) < 2:
+        raise ValueError(f"a resultant problem is a tuple (f, g, variable), not {arguments!r:.60}")
+    f, g, *gens = arguments
+    options = gens.pop() if gens and isinstance(gens[-1], dict) else {}
+    codec, collector = (
+        encode_arguments("resultant", (f, g), tuple(gens), options, True),
+        _Collector(),
+    )
+    if not isinstance(codec, ForSymPy):
+        exact.resultant(codec.operands[0], codec.operands[1], collector)
+    return collector.found

@@ -1,0 +1,154 @@
+"""Retraining on the user's machine and problems, and installing the model only if it is better."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import takewhile
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from smartcas.selection.models import Model, shipped_model_path, user_model_path
+from smartcas_training import evaluate
+from smartcas_training.dataset import Dataset, Floats, tabulate
+from smartcas_training.fit import Examples, examples
+from smartcas_training.kind import Json, Kind, kind_named
+from smartcas_training.measure import Effort, generate, measure, stored_records
+from smartcas_training.own_problems import encode_problems
+from smartcas_training.pipeline import model_file
+from smartcas_training.timings import Record, write_atomically
+
+_OWN = "own"
+_HELD_OUT_ONE_IN = 3
+_FEWEST_PROBLEMS = 6
+_ANCHORS, _ANCHOR_SHARE = 2500, 0.06
+_FITTING_SECONDS = 20
+_WORTH_INSTALLING = 0.99
+
+
+@dataclass(frozen=True)
+class Retrained:
+    """What retraining found: total seconds on held-out problems, and the model if it won."""
+
+    current_seconds: float
+    new_seconds: float
+    installed: Path | None
+    table: str
+
+    def __str__(self) -> str:
+        if self.installed:
+            return f"{self.table}\n\nThe new model is better, and is installed at {self.installed}."
+        return f"{self.table}\n\nThe new model is no better, so the current one stays."
+
+
+def _digest(data: Json) -> str:
+    return blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+def _anchors(kind: Kind[Any], seen: Dataset, seconds: float) -> Examples:
+    """Return generated problems with the shipped model's predictions, scaled to this machine.
+
+    They keep the new model sane on shapes that the user's problems do not cover.
+    """
+    selector, deadline = kind.selector, time.monotonic() + seconds
+    shipped = Model(shipped_model_path(selector.kind).read_bytes(), selector.feature_names)
+    records = generate(kind, _ANCHORS, "anchor")
+    least = 4 * len(kind.families)
+    drawn = takewhile(lambda r: r[0] < least or time.monotonic() < deadline, enumerate(records))
+    features = np.array([selector.features(kind.load(r.problem)) for _, r in drawn], np.float64)
+    logs = evaluate.model_predictions(shipped, seen.methods, features)
+    expected = evaluate.model_predictions(shipped, seen.methods, seen.features)
+    slowness = (np.log(seen.seconds) - expected[:, : len(seen.methods)])[seen.finished]
+    logs[:, : len(seen.methods)] += np.nanmedian(slowness)
+    return Examples(features, logs, np.zeros(logs.shape, np.bool_))
+
+
+def _score(model: Model | None, data: Dataset) -> evaluate.Score:
+    if model is None:
+        return evaluate.score(data, data.heuristic)
+    start = time.perf_counter()
+    predicted: Floats = evaluate.model_predictions(model, data.methods, data.features)
+    selection = data.feature_seconds + (time.perf_counter() - start) / len(data)
+    chosen = evaluate.cheapest(data, np.nan_to_num(predicted, nan=1e9))
+    return evaluate.score(data, chosen, selection)
+
+
+def _own_records(kind: str, problems: Iterable[Any] | str | PathLike[str]) -> Iterator[Record]:
+    for data in encode_problems(kind, problems):
+        yield Record(f"{_OWN}/{_digest(data)}", _OWN, data)
+
+
+def train(
+    kind: str,
+    problems: Iterable[Any] | str | PathLike[str] | None = None,
+    *,
+    seconds: float = 240,
+    count: int = 2000,
+    workers: int = 1,
+    scheduler: str | None = None,
+    timings: str | PathLike[str] | None = None,
+    seed: int = 0,
+) -> Retrained:
+    """Measure problems here, fit a model, and install it if it beats the current one.
+
+    A third of the problems are held out of the fit, and the two models are compared on those.
+
+    Args:
+        kind: "resultant" or "tour".
+        problems: A file or folder, or a list: for resultants, of tuples of arguments; for tours,
+            of places or of dictionaries of keywords. By default, generated problems.
+        seconds: The time budget. Fitting takes about 20 s of it, however small it is.
+        count: At most how many problems to generate.
+        workers: How many local processes measure.
+        scheduler: The address of a Dask scheduler, to measure there instead.
+        timings: Where measurements are kept and resumed from; by default beside the model.
+        seed: Selects the generated problems.
+
+    >>> from sympy.abc import x, y
+    >>> train("resultant", [(x + y, x - y, x)])
+    Traceback (most recent call last):
+    ValueError: retraining needs at least 6 distinct problems that are large enough for ...
+    """
+    began, described = time.monotonic(), kind_named(kind)
+    selector, target = described.selector, user_model_path(kind)
+    path = Path(timings or target.with_suffix(".timings.jsonl"))
+    stored = stored_records(described, path)
+    if problems is None:
+        own = {}
+        fresh, total = generate(described, count, f"local{seed}", skip=stored), count
+    else:
+        own = {record.id: record for record in _own_records(kind, problems)}
+        _insist_on_enough(len(own), "that are large enough for the model to be asked")
+        new = [own[key] for key in sorted(own) if key not in stored]
+        fresh, total = iter(new), len(new)
+    budget = seconds * (1 - _ANCHOR_SHARE) - _FITTING_SECONDS - (time.monotonic() - began)
+    effort = Effort(max(budget, seconds / 2), workers, scheduler)
+    data = tabulate(described, measure(described, path, stored, fresh, effort, total))
+    # Holding out by a hash of the id means that no model here was ever fitted on these problems.
+    unseen = np.array([int(_digest(key), 16) % _HELD_OUT_ONE_IN == 0 for key in data.ids.tolist()])
+    relevant = np.isin(data.ids, list(own)) if own else np.ones(len(data), np.bool_)
+    is_split = (unseen & relevant).any() and not unseen.all()
+    _insist_on_enough(relevant.sum() * is_split, "measured within the time budget, or a few more")
+    seen, test = data.take(~unseen), data.take(unseen & relevant)
+    anchors = _anchors(described, seen, seconds * _ANCHOR_SHARE)
+    known = anchors.joined(examples(seen), copies=max(1, len(anchors.features) // len(seen)))
+    content = model_file(described, seen, known)
+    selector.forget_model()
+    new_score = _score(Model(content, selector.feature_names), test)
+    scores = {"new model": new_score, "current model": _score(selector.model, test)}
+    is_better = new_score.seconds < _WORTH_INSTALLING * scores["current model"].seconds
+    if is_better:
+        write_atomically(target, content)
+        selector.forget_model()
+    table = evaluate.report(test, scores)
+    installed = target if is_better else None
+    return Retrained(scores["current model"].seconds, new_score.seconds, installed, table)
+
+
+def _insist_on_enough(count: int, which: str) -> None:
+    if count < _FEWEST_PROBLEMS:
+        raise ValueError(f"retraining needs at least {_FEWEST_PROBLEMS} distinct problems {which}")

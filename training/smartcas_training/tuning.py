@@ -1,0 +1,54 @@
+"""Choosing hyperparameters by cross-validated running time, as England and Florescu do."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+from smartcas_training import evaluate
+from smartcas_training.dataset import Dataset, Floats, Indices
+from smartcas_training.export import run_graph, to_graph
+from smartcas_training.learners import Learner
+
+_INNER_FOLDS, _INNER_ROWS = 3, 2400
+CRITERIA = ("time", "F1")
+
+
+def tune(learner: Learner, data: Dataset) -> dict[str, Any]:
+    """Return the best value of the hyperparameter by each of CRITERIA. Folds keep families whole."""
+    data = data.take(np.random.default_rng(0).permutation(len(data))[:_INNER_ROWS])
+    best = evaluate.cheapest(data, evaluate.costs(data))
+    seconds, f1 = {}, {}
+    for value in learner.values:
+
+        def choose(seen: Dataset, unseen: Dataset, value: Any = value) -> Indices:
+            return learner.choices(unseen, learner.fit(value, seen).predict(unseen.features))
+
+        chosen = evaluate.held_out(data, _INNER_FOLDS, choose)
+        seconds[value] = evaluate.score(data, chosen).seconds
+        f1[value] = f1_score(best, chosen, average="macro")
+    return {"time": min(seconds, key=seconds.__getitem__), "F1": max(f1, key=f1.__getitem__)}
+
+
+class Trial(NamedTuple):
+    """A learner's choice for every row, made by ONNX models that never saw the row's family."""
+
+    chosen: Indices
+    selection_seconds: Floats
+
+
+def trial(learner: Learner, data: Dataset, folds: int) -> dict[str, Trial]:
+    """Tune within each training fold and choose on its test fold, once for each of CRITERIA."""
+    trials = {c: Trial(np.zeros(len(data), np.intp), data.feature_seconds.copy()) for c in CRITERIA}
+    for seen_rows, rows in evaluate.family_folds(data, folds):
+        seen, unseen = data.take(seen_rows), data.take(rows)
+        values = tune(learner, seen)
+        runs = {
+            value: run_graph(to_graph(learner.fit(value, seen), seen.features), unseen.features)
+            for value in set(values.values())
+        }
+        for criterion, value in values.items():
+            outputs, seconds = runs[value]
+            trials[criterion].chosen[rows] = learner.choices(unseen, outputs)
+            trials[criterion].selection_seconds[rows] += seconds
+    return trials
