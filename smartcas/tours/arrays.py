@@ -1,6 +1,7 @@
-"""Names for the array types of this package."""
+"""The array types of this package, and a few operations on them."""
 
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,9 @@ Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
 Numbers: TypeAlias = NDArray[Any]
 """Either int64 or float64: weights stay integers when the caller gave integers."""
+
+wide = cast(Callable[[Any], int], np.int64)
+"""Makes a plain int64 in a kernel. numba would compile a callee again for each literal."""
 
 NO_PAIRS: Ints = np.empty((0, 2), np.int64)
 

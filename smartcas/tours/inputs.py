@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -118,7 +119,7 @@ def _from_graph(graph: Any, weight: WeightArgument) -> Places:
     labels = list(rows)
     position = {label: index for index, label in enumerate(labels)}
     tails = np.arange(len(labels)).repeat([len(row) for row in rows.values()])
-    heads = np.array([position[head] for row in rows.values() for head in row], np.int64)
+    heads = np.fromiter(map(position.get, chain.from_iterable(rows.values())), np.int64, len(tails))
     records = [record for row in rows.values() for record in row.values()]
     if callable(weight):  # as in networkx, it sees all parallel edges at once, and None hides them
         ends = zip(tails.tolist(), heads.tolist(), records, strict=True)

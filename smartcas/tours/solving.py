@@ -87,7 +87,7 @@ class Attempt:
             self.run("branch_and_cut", share, effort)
 
     def settle(self, name: str, effort: float) -> None:
-        """After a method, find a tour or prove that there is none. Infinite effort wants a proof."""
+        """Go on to a tour or a proof that there is none and, with infinite effort, the best."""
         if self.order is None and self._open() and (why := obstruction(self.problem)):
             raise NoTourError(f"no tour exists: {why}")
         if self.order is None and self.can_run("dynamic"):
@@ -149,8 +149,8 @@ def solve(request: Request, method: str, gamma: float | None, budget: Budget) ->
     while True:
         encoding = encode(request, heaviest)
         problem, units = encoding.problem, encoding.problem.units
-        why = dead_end(problem, request.places.labels)
-        if why := why or (len(request.places.fixed) and fixed_conflict(problem)):
+        why = fixed_conflict(problem) if len(request.places.fixed) else None
+        if why := why or dead_end(problem, request.places.labels):
             raise NoTourError(f"no tour exists: {why}")
         try:
             attempt = _attempt(problem, method, gamma, budget)

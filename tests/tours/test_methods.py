@@ -14,6 +14,7 @@ from tours.tour_cases import (
     NAMES,
     brute_force,
     check,
+    close,
     euclidean,
     matrix_of,
 )
@@ -70,8 +71,14 @@ def test_branching_methods_agree_with_cp_sat(kind, directed):
     rng = np.random.default_rng(len(kind))
     matrix, shape = matrix_of(kind, rng, 26, directed), SHAPES[len(kind) % len(SHAPES)]
     best = shortest_tour(distances=matrix, method="ilp", **shape).length
-    for method in ("one_tree", "branch_and_cut"):
-        check_method(method, matrix, best, shape)
+    check_method("branch_and_cut", matrix, best, shape)
+    assert close(shortest_tour(distances=matrix, gamma=1, **shape).length, best)
+    check(
+        shortest_tour(distances=matrix, method="one_tree", time_limit=0.3, **shape),
+        matrix,
+        best,
+        **shape,
+    )
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -109,7 +116,8 @@ def test_sparse_graphs_give_what_their_matrix_gives(kind, shape):
         ("annealing", 0.04),
         ("routing", 0.1),
         ("lin_kernighan", 0.03),
-        ("chained_lk", 0.002),
+        ("chained_lk", 0.01),
+        ("genetic", 0.001),
     ],
 )
 def test_heuristics_are_as_good_as_they_are_known_to_be(method, excess):

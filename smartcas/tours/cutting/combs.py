@@ -1,7 +1,7 @@
 """Comb inequalities (Chvatal 1973; Grotschel and Padberg 1979), with subtours as a special case.
 
-A comb is a handle H and an odd number k >= 3 of disjoint teeth T, each with nodes inside and outside
-the handle. Every tour has x(cut H) + sum x(cut T) >= 3k + 1. Since each node has degree 2, that is
+A comb is a handle H and an odd number k >= 3 of disjoint teeth T, each with nodes inside and
+outside the handle. Every tour has x(cut H) + sum x(cut T) >= 3k + 1. As degrees are 2, that is
 
     x(cut H) - 2 sum x(edges inside T) >= 3k + 1 - 2 sum |T|,
 
@@ -11,7 +11,7 @@ which has fewer terms. With no teeth the right side is 2, and the inequality for
 import numpy as np
 
 from smartcas.compiled import lean_inline_kernel, lean_inner_kernel, lean_kernel
-from smartcas.tours.arrays import Floats, Ints
+from smartcas.tours.arrays import Floats, Ints, wide
 from smartcas.tours.cutting.flows import Labels
 from smartcas.tours.cutting.support import EPSILON, Support
 
@@ -126,12 +126,12 @@ def _share(graph: Support, comb: Labels, node: int, label: int) -> float:
 @lean_inline_kernel
 def _relabel(graph: Support, comb: Labels, counts: Ints, node: int, allowance: float) -> bool:
     """Give a node the label, of those about it, that leaves the least slack."""
-    old = np.int64(comb[node])
+    old = wide(comb[node])
     if old > 1 and counts[old] == 1:
         return False
     best, least = old, np.inf
     for arc in range(graph.starts[node], graph.starts[node + 1]):
-        other = np.int64(comb[graph.heads[arc]])
+        other = wide(comb[graph.heads[arc]])
         if other != old:
             for label in (other, old ^ 1, old & 1, (other & ~1) | (old & 1)):
                 share = np.inf if label == old else _share(graph, comb, node, label)
@@ -156,7 +156,7 @@ def _tighten(graph: Support, combs: Labels, counts: Ints, slacks: Floats) -> Non
                 _relabel(graph, comb, counts, node, allowance)
         slack = -3.0 * teeth - 1
         for node in range(len(comb)):
-            slack += _share(graph, comb, node, np.int64(comb[node])) / 2 + (comb[node] > 1)
+            slack += _share(graph, comb, node, wide(comb[node])) / 2 + (comb[node] > 1)
         slacks[row] = slack
 
 
@@ -188,7 +188,7 @@ def _standardise(cuts: Labels, names: Ints) -> None:
 
 
 def standardised(cuts: Labels) -> Labels:
-    """Number the teeth in order, and make each handle the smaller side, so that repeats are equal."""
+    """Number the teeth in order, and make each handle the smaller side, so that repeats match."""
     cuts = np.array(cuts, order="C")
     _standardise(cuts, np.empty(int(cuts.max(initial=0)) // 2 + 1, np.int64))
     return cuts

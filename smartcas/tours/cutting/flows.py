@@ -55,7 +55,7 @@ def _augment(graph: Support, work: _Work, source: int, sink: int) -> float:
 
 @lean_inline_kernel
 def _cut_off(graph: Support, work: _Work, source: int, sink: int, limit: float) -> int:
-    """Queue the source's side of a minimum cut and return its size, or 0 if it reaches the limit."""
+    """Queue the source's side of a minimum cut and return its size, or 0 at the limit."""
     for arc in range(len(work.room)):
         work.room[arc] = graph.values[arc]
     flow = 0.0

@@ -56,8 +56,8 @@ def price(edges: EdgeTable, cuts: Labels, duals: Floats, enough: int) -> tuple[i
     duals = np.rint(np.nan_to_num(duals))
     p = duals[:size].clip(-limit, limit).astype(np.int64)
     active = np.flatnonzero(duals[size:] > 0)
-    y = duals[size:][active]
-    y = (y * min(1.0, limit / max(1.0, y.sum()))).astype(np.int64)
+    positive = duals[size:][active]
+    y = (positive * min(1.0, limit / max(1.0, positive.sum()))).astype(np.int64)
     cuts = cuts[active]
     by_node, reduced = np.ascontiguousarray(cuts.T), np.empty(len(edges.costs), np.int64)
     _reduce(edges, p, (by_node & 1) @ y, y, by_node, enough, reduced)

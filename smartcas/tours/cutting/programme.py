@@ -11,10 +11,9 @@ from smartcas.tours.cutting.combs import coefficients, right_sides
 from smartcas.tours.cutting.flows import Labels
 from smartcas.tours.cutting.pricing import EdgeTable
 
-_SETTINGS = "use_preprocessing:false use_scaling:false"
+_SETTINGS = "use_preprocessing:false use_scaling:false provide_strong_optimal_guarantee:false"
 _ENTRIES_A_SLICE = 2_000_000  # rows and columns, times iterations
 _MOST_SLICES = 1000
-_EXTRA = ""
 _PENALTY = 1e6
 
 
@@ -100,14 +99,14 @@ class Programme:
         """Run the simplex method, in slices, since it does not see Ctrl-C."""
         solver, entries = self._solver, len(self._rows) + len(self._columns)
         solver.SetSolverSpecificParametersAsString(
-            f"{_SETTINGS} use_dual_simplex:{int(not self._primal)} {_EXTRA} "
+            f"{_SETTINGS} use_dual_simplex:{int(not self._primal)} "
             f"max_number_of_iterations:{(limit := 100 + _ENTRIES_A_SLICE // entries)} "
             f"max_time_in_seconds:{self._budget.remaining}"
         )
         self._primal = False
         for _ in range(_MOST_SLICES):
             status, iterations = solver.Solve(), solver.iterations()
-            self.work += entries * (1.5e-6 + 4e-8 * iterations)
+            self.work += entries * (3e-6 + 7e-8 * iterations)
             if status == solver.OPTIMAL or iterations < limit or not self._budget.running():
                 break
         return bool(status == solver.OPTIMAL)

@@ -6,13 +6,14 @@ from itertools import count
 import numpy as np
 
 from smartcas.tours.arrays import Floats, Ints, successors
+from smartcas.tours.cutting.flows import Labels
 from smartcas.tours.cutting.pricing import EdgeTable, price
 from smartcas.tours.cutting.programme import Programme, Solution
 from smartcas.tours.cutting.separation import Separator
 from smartcas.tours.cutting.support import EPSILON
 from smartcas.tours.problem import FIXED
 from smartcas.tours.search.chained import ChainedSearch
-from smartcas.tours.search.fragments import Fragments, join
+from smartcas.tours.search.fragments import fixed_paths, join
 from smartcas.tours.search.graph import whole_graph
 
 Fixings = Mapping[int, bool]
@@ -21,12 +22,9 @@ Fixings = Mapping[int, bool]
 _TYPICAL_COST = 100.0  # what the LP solver sees as the mean cost of an edge of the tour
 _CORE_WIDTH = 5
 _IDLE_SOLUTIONS = 3
-_STALL_ROUNDS = 3
-_ROOT_STALL = 0.03
-_NODE_STALL = 0.1
-_NODE_ROUNDS = 1
-_WASTE = 0.25
-_LEAST_WASTE = 40
+_ROOT_STALL = (3, 0.1)  # cutting stops when this many rounds close less than this share of the gap
+_NODE_STALL = (1, 0.3)
+_WASTE, _LEAST_WASTE = 0.25, 40  # the idle rows that make a rebuild pay: a share, plus a number
 _PRICE_EVERY = 5
 
 
@@ -133,51 +131,55 @@ class Relaxation:
             self._root, self._eliminated_at = (bound, reduced), 0
         return bound, len(rows) > 0
 
-    def _offer(self, values: Floats) -> None:
-        """Pass on the tour that rounding an integral solution gives."""
-        edges, paths = self.programme.edges, Fragments.apart(self._size)
-        used = values > 0.5
-        if join(paths, edges.tails[used], edges.heads[used]) == self._size - 1:
-            self._search.offer(paths.order(False))
+    def _round_off(self, values: Floats) -> None:
+        """Give the search the tour that takes the edges of the highest values first."""
+        edges, paths = self.programme.edges, fixed_paths(self._search.problem, self._search.weights)
+        ranking = np.lexsort((edges.costs, -values))
+        join(paths, edges.tails[ranking], edges.heads[ranking])
+        self._search.improve(paths.order(self._search.weights.doubled))
+
+    def _solve(self, edges: EdgeTable) -> Solution:
+        self.programme.set_bounds(edges.lower[self._core], edges.upper[self._core])
+        if solution := self.programme.solve() or self.programme.solve_softly():
+            return solution
+        raise SolverFailure
+
+    def _separate(self, solution: Solution, objectives: list[float], root: bool) -> Labels:
+        """Return cuts for another round, unless the last rounds closed too little of the gap."""
+        gap, edges = self._search.cutoff - solution.objective, self.programme.edges
+        if gap <= 0:
+            return self.programme.cuts[:0]
+        rounds, share = _ROOT_STALL if root else _NODE_STALL
+        stalled = (
+            len(objectives) > rounds and objectives[-1] - objectives[-1 - rounds] < share * gap
+        )
+        self._work += 3e-4 + 5e-6 * self._size
+        return self._separator.violated(edges.tails, edges.heads, solution.values, stalled)
 
     def tighten(self, fixings: Fixings) -> tuple[int, Solution | None]:
         """Add cuts and edges until the bound stalls. Return it, and the LP's solution if any."""
         search, root, bound = self._search, not fixings, 0
-        history: list[float] = []
-        turns = count()
-        while search.budget.running(search.status) and self.work < search.budget.effort:
+        objectives: list[float] = []
+        for turn in count():
+            if not search.running() or self.work >= search.budget.effort:
+                break
             self._eliminate()
             self._shed()
             if (edges := self._restricted(fixings)) is None:
                 return search.cutoff, None
-            self.programme.set_bounds(edges.lower[self._core], edges.upper[self._core])
-            if not (solution := self.programme.solve() or self.programme.solve_softly()):
-                raise SolverFailure
-            history.append(solution.objective)
-            integral = np.abs(solution.values - 0.5).min() > 0.5 - EPSILON
-            if integral:
-                self._offer(solution.values)
-            gap, rounds = (
-                search.cutoff - solution.objective,
-                _STALL_ROUNDS if root else _NODE_ROUNDS,
-            )
-            stalled = len(history) > rounds and not integral and gap > 0
-            stalled = stalled and history[-1] - history[-1 - rounds] < gap * (
-                _ROOT_STALL if root else _NODE_STALL
-            )
-            columns, cuts = self.programme.edges, self.programme.cuts[:0]
-            if gap > 0:
-                cuts = self._separator.violated(
-                    columns.tails, columns.heads, solution.values, stalled
-                )
-                self._work += 3e-4 + 3e-6 * self._size
-            if not len(cuts) or (root and next(turns) % _PRICE_EVERY == 0):
+            solution = self._solve(edges)
+            objectives.append(solution.objective)
+            cuts = self._separate(solution, objectives, root)
+            if not len(cuts) or (root and turn % _PRICE_EVERY == 0):
+                self._round_off(solution.values)
                 proved, grew = self._price(edges, solution, root)
                 bound = max(bound, proved)
+                if root:
+                    search.bound = max(search.bound, min(bound, search.cutoff))
                 if bound >= search.cutoff or not (grew or len(cuts)):
                     return bound, solution
                 if grew:
-                    history.clear()
-                    self.programme.solve()
+                    objectives.clear()
+                    self.programme.solve()  # by the primal method, before new rows rule that out
             self.programme.add_cuts(cuts)
         return bound, None

@@ -8,13 +8,12 @@ from smartcas.tours.cutting.flows import Labels, light_cuts
 from smartcas.tours.cutting.support import Support
 
 _VIOLATION = 1e-3
-_MOST_CUTS = 60
+_MOST_CUTS = 40
 _ENOUGH_CUTS = 15
 _MOST_POOLED = 3000
 _NEARLY_TIGHT = 0.5
 _MOST_RETIGHTENED = 100
-_TRIALS = 3
-_BADLY = 1.5
+_BADLY_VIOLATED = 1.5
 
 
 class Separator:
@@ -27,10 +26,13 @@ class Separator:
         self._random = np.random.default_rng(seed)
 
     def violated(self, tails: Ints, heads: Ints, values: Floats, stalled: bool) -> Labels:
-        """Return some of the most violated inequalities. There is one if there is a subtour."""
+        """Return some of the most violated inequalities. There is one if there is a plain subtour.
+
+        Once the bound has stalled, only subtours that are badly violated are worth another round.
+        """
         if stalled:
             graph, groups = Support.of(self._size, tails, heads, values).shrunk()
-            return standardised(light_cuts(graph, _BADLY)[:, groups])
+            return standardised(light_cuts(graph, _BADLY_VIOLATED)[:, groups])
         slacks = left_sides(self._pool, tails, heads, values) - self._sides
         ranking = slacks.argsort()
         known = self._pool.T[ranking[slacks[ranking] < -_VIOLATION][:_MOST_CUTS]]
@@ -38,33 +40,15 @@ class Separator:
             return np.ascontiguousarray(known)
         graph, groups = Support.of(self._size, tails, heads, values).shrunk()
         found = light_cuts(graph, 2 - _VIOLATION)
-        if len(found) < _ENOUGH_CUTS and graph.size >= 6:
+        if len(found) < _ENOUGH_CUTS:
             members = np.empty(graph.size, np.int64)
             members[groups] = np.arange(self._size)
             close = ranking[(slacks[ranking] < _NEARLY_TIGHT) & (self._sides[ranking] != 2)]
             close = self._random.permutation(close)[:_MOST_RETIGHTENED]
-            found = np.concatenate((found, self._combs(graph, self._pool[members][:, close].T)))
+            found = np.concatenate((found, _combs(graph, self._pool[np.ix_(members, close)].T)))
         cuts = _distinct(np.concatenate((known, standardised(found[:, groups]))))
         self._remember(cuts[len(known) :], ranking)
         return cuts
-
-    def _combs(self, graph: Support, old: Labels) -> Labels:
-        """Tighten old combs, and the blossoms of the graph and of random contractions of it."""
-        combs, slacks = [], []
-        trials = [np.concatenate((_blossoms(graph), old))]
-        for _ in range(_TRIALS):
-            least, share = self._random.choice((0.99, 0.99, 0.6)), self._random.uniform(0.2, 0.7)
-            smaller, groups = graph.sampled(self._random.random(graph.size), least, share)
-            if self._random.random() < 0.5:
-                smaller, regrouped = smaller.sampled(self._random.random(smaller.size), 0.99, share)
-                groups = regrouped[groups]
-            trials.append(_blossoms(smaller)[:, groups])
-        combs = np.ascontiguousarray(np.concatenate(trials))
-        slacks = tighten(graph, combs)
-        # Combs with the same slack and the same number of teeth are nearly always alike.
-        kinds = np.round(slacks, 7) + 1e-9 * ((combs & 1).argmax(axis=1) // 4)
-        _, ranking = np.unique(kinds, return_index=True)
-        return combs[ranking[slacks[ranking] < -10 * _VIOLATION][:_MOST_CUTS]]
 
     def _remember(self, cuts: Labels, ranking: Ints) -> None:
         if len(ranking) > _MOST_POOLED:
@@ -74,11 +58,20 @@ class Separator:
         self._sides = np.concatenate((self._sides, right_sides(cuts)))
 
 
-def _blossoms(graph: Support) -> Labels:
-    """Return combs whose teeth are edges. A violated one has a light cut under these weights."""
-    handles = light_cuts(graph._replace(values=np.minimum(graph.values, 1 - graph.values)), 1.0)
-    add_teeth(graph, handles)
-    return handles
+def _combs(graph: Support, old: Labels) -> Labels:
+    """Return the most violated combs that come of tightening old ones and the graph's blossoms.
+
+    A blossom's teeth are edges, and a violated one has a light cut under the weights min(x, 1 - x).
+    """
+    blossoms = light_cuts(graph._replace(values=np.minimum(graph.values, 1 - graph.values)), 1.0)
+    add_teeth(graph, blossoms)
+    combs = np.ascontiguousarray(np.concatenate((old, blossoms)))
+    slacks = tighten(graph, combs)
+    # Combs with the same slack, and handles that begin near each other, are nearly always alike.
+    kinds = np.round(slacks, 7) + 1e-9 * ((combs & 1).argmax(axis=1) // 4)
+    _, ranking = np.unique(kinds, return_index=True)
+    violated: Labels = combs[ranking[slacks[ranking] < -10 * _VIOLATION][:_MOST_CUTS]]
+    return violated
 
 
 def _distinct(cuts: Labels) -> Labels:

@@ -11,7 +11,7 @@ EPSILON = 1e-6
 
 
 class Support(NamedTuple):
-    """Compressed rows, with each edge in the rows of both ends. The arrays may have room to spare."""
+    """Compressed rows, with each edge in the rows of both ends, and perhaps room to spare."""
 
     starts: Ints
     heads: Ints
@@ -45,12 +45,6 @@ class Support(NamedTuple):
             if count == support.size:
                 return support, groups
             support, groups = support.contracted(merged, count), merged[groups]
-
-    def sampled(self, draws: Floats, least: float, share: float) -> tuple["Support", Ints]:
-        """Contract about this share of the edges of at least some value, by a draw for each node."""
-        groups = np.full(self.size, -1)
-        count = _pair_at_random(self, draws, least, share, groups)
-        return self.contracted(groups, count), groups
 
 
 @lean_kernel
@@ -112,22 +106,5 @@ def _pair_safely(graph: Support, groups: Ints) -> int:
                 if third >= 0:
                     groups[head] = count
                     break
-        count += 1
-    return count
-
-
-@lean_kernel
-def _pair_at_random(graph: Support, draws: Floats, least: float, share: float, groups: Ints) -> int:
-    count = 0
-    for node in range(len(groups)):
-        if groups[node] >= 0:
-            continue
-        groups[node] = count
-        for arc in range(graph.starts[node], graph.starts[node + 1]):
-            head = graph.heads[arc]
-            chosen = (draws[node] + draws[head]) % 1 < share
-            if chosen and groups[head] < 0 and graph.values[arc] >= least:
-                groups[head] = count
-                break
         count += 1
     return count

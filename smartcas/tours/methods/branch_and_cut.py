@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from smartcas.tours.arrays import Ints
 from smartcas.tours.budget import Budget
 from smartcas.tours.cutting.programme import Solution
 from smartcas.tours.cutting.relaxation import Fixings, Relaxation, SolverFailure
@@ -16,7 +17,7 @@ from smartcas.tours.search.samples import sample_problem
 
 _ASCENT_ROUNDS = 50
 _FEWEST_MEMBERS, _MOST_MEMBERS, _NODES_A_MEMBER = 4, 60, 10
-_PROBES = 6
+_PROBES = 4
 _LP_PRECISION = 1e-11
 _BLIND_BRANCHINGS = 20
 
@@ -49,7 +50,7 @@ class _Brancher:
         key = int(self.relaxation.column_keys()[column])
         return bound, [{**fixings, key: False}, {**fixings, key: True}]
 
-    def _choose(self, solution: Solution, free: np.ndarray) -> int:
+    def _choose(self, solution: Solution, free: Ints) -> int:
         programme, values = self.relaxation.programme, solution.values
         doubt = np.minimum(values, 1 - values)
         fractional = free[doubt[free] > EPSILON]
@@ -64,9 +65,7 @@ class _Brancher:
             return float((down * value + gap * 1e-3) * (up * (1 - value) + gap * 1e-3))
 
         def promise(key: int) -> float:
-            return float(
-                doubt[columns[key]] ** 2 * (1 + programme.edges.costs[columns[key]]) ** _POW
-            )
+            return float(doubt[columns[key]] * (1 + programme.edges.costs[columns[key]]))
 
         known = sorted((key for key in keys if key in self._rates), key=score, reverse=True)
         known = known[: _PROBES // 2]
@@ -75,18 +74,15 @@ class _Brancher:
         for key in (known + unknown)[:_PROBES]:
             column = columns[key]
             down, up = (min(gap, programme.probe(column, v) - solution.objective) for v in (0, 1))
-            self._rates[key] = (down / values[column], up / (1 - values[column]))
+            self._rates[key] = (down / float(values[column]), up / float(1 - values[column]))
             probed.append(key)
             if min(down, up) >= gap or not self._search.budget.running():
                 break
-        return columns[max(probed, key=score)]
-
-
-_POW = 1
+        return int(columns[max(probed, key=score)])
 
 
 def solve(problem: Problem, budget: Budget) -> Outcome:
-    """Find a good tour by Lin-Kernighan search and crossover, and then prove it or a better one optimal."""
+    """Breed a good tour, and then prove it or a better one optimal."""
     search = ChainedSearch(problem, budget, _ASCENT_ROUNDS)
     evolve(search, min(_MOST_MEMBERS, _FEWEST_MEMBERS + search.weights.size // _NODES_A_MEMBER))
     if not (search.found and search.running()):

@@ -19,7 +19,7 @@ _SECONDS_A_KICK = 5e-5
 
 
 def solve(problem: Problem, budget: Budget) -> Outcome:
-    """Kick about once for each node, or until the time limit, accepting fewer and fewer setbacks."""
+    """Kick about once for each node, or until the time limit, accepting ever fewer setbacks."""
     search = ChainedSearch(problem, budget, _ASCENT_ROUNDS)
     search.tighten_bound()
     size = search.weights.size

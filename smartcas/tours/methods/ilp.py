@@ -1,4 +1,4 @@
-"""The integer programme of Dantzig, Fulkerson and Johnson (1954), on CP-SAT's circuit constraint."""
+"""Dantzig, Fulkerson and Johnson's integer programme (1954), on CP-SAT's circuit constraint."""
 
 import math
 
@@ -9,6 +9,7 @@ from smartcas.tours.arrays import cycle_of
 from smartcas.tours.budget import Budget
 from smartcas.tours.distances import Edges
 from smartcas.tours.problem import FIXED, Outcome, Problem
+from smartcas.tours.stopgap import stopgap
 
 _OBJECTIVE_BITS = 61  # CP-SAT refuses an objective whose terms could overflow int64
 
@@ -43,7 +44,7 @@ def solve(problem: Problem, budget: Budget) -> Outcome:
     if status == cp_model.INFEASIBLE:
         return Outcome(None, problem.ceiling)
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        return Outcome(None)
+        return stopgap(problem)
     used = np.array(solver.response_proto.solution, np.bool_)
     bound = solver.response_proto.inner_objective_lower_bound
     if status == cp_model.OPTIMAL:

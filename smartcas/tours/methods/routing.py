@@ -7,6 +7,7 @@ from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
 from smartcas.tours.budget import Budget
 from smartcas.tours.problem import FIXED, MISSING, Outcome, Problem
+from smartcas.tours.stopgap import stopgap
 
 _COST_BITS = 30
 
@@ -34,7 +35,7 @@ def solve(problem: Problem, budget: Budget) -> Outcome:
     settings.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.PATH_CHEAPEST_ARC
     solution = budget.supervise(lambda: model.SolveWithParameters(settings), stopped.set)
     if solution is None:
-        return Outcome(None)
+        return stopgap(problem)
     indices = [model.Start(0)]
     while len(indices) < problem.size:
         indices.append(solution.Value(model.NextVar(indices[-1])))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smartcas.compiled import lean_inline_kernel, lean_inner_kernel, lean_kernel
-from smartcas.tours.arrays import Floats, Ints
+from smartcas.tours.arrays import Floats, Ints, wide
 from smartcas.tours.problem import RANGE
 from smartcas.tours.search.agenda import below
 from smartcas.tours.search.candidates import Candidates, penalised
@@ -53,6 +53,7 @@ class Workshop(NamedTuple):
     @classmethod
     def of(cls, size: int, members: int, state: NDArray[np.uint64]) -> "Workshop":
         shares = np.arange(1, 2 * members + 1) / members
+        cuts, subtour, sizes = np.empty((3, _LONGEST_CYCLE), np.int64)
         return cls(
             np.zeros(32 << size.bit_length(), np.int16),
             np.append(0.0, -shares * np.log(shares)),
@@ -61,7 +62,9 @@ class Workshop(NamedTuple):
             np.empty(4 * size + 1, np.int64),
             np.empty(size, np.int64),
             np.empty((2, _MOST_EDITS, 3), np.int64),
-            *np.empty((3, _LONGEST_CYCLE), np.int64),
+            cuts,
+            subtour,
+            sizes,
             state,
         )
 
@@ -79,7 +82,7 @@ def _count_use(shop: Workshop, a: int, b: int, change: int) -> float:
 def enrol(shop: Workshop, member: Member) -> None:
     """Count the edges of a new member."""
     for slot in range(len(member.order)):
-        _count_use(shop, member.order[slot - 1], member.order[slot], np.int64(1))
+        _count_use(shop, member.order[slot - 1], member.order[slot], wide(1))
 
 
 @lean_inner_kernel
@@ -117,7 +120,7 @@ def _differences(a: Member, b: Member, shop: Workshop) -> int:
 @lean_inline_kernel
 def _take_edge(shop: Workshop, node: int, column: int) -> int:
     """Use up a random spare edge of A (column 0) or of B (column 2). Return its other end."""
-    choice = column + below(shop.state, np.int64(2))
+    choice = column + below(shop.state, wide(2))
     if shop.spare[node, choice] < 0:
         choice ^= 1
     other = shop.spare[node, choice]
@@ -129,7 +132,7 @@ def _take_edge(shop: Workshop, node: int, column: int) -> int:
 
 @lean_inner_kernel
 def _next_cycle(shop: Workshop, length: int) -> tuple[int, int]:
-    """Extend the walk from this length until it closes a cycle. Return the steps at its two ends."""
+    """Extend the walk from this length until it closes a cycle. Return the steps at its ends."""
     while True:
         node = _take_edge(shop, shop.walk[length], 2 * (length & 1))
         if node < 0:
@@ -209,10 +212,10 @@ def _join_at(
             added -= penalised(w, edges, node, beyond) + penalised(w, edges, other, across)
             if added < least:
                 least = added
-                _log(edits, row, node, beyond, np.int64(-1))
-                _log(edits, row + 1, other, across, np.int64(-1))
-                _log(edits, row + 2, node, other, np.int64(1))
-                _log(edits, row + 3, beyond, across, np.int64(1))
+                _log(edits, row, node, beyond, wide(-1))
+                _log(edits, row + 1, other, across, wide(-1))
+                _log(edits, row + 2, node, other, wide(1))
+                _log(edits, row + 3, beyond, across, wide(1))
     return least
 
 
@@ -223,7 +226,7 @@ def _complete(
     """Join the subtours, smallest first. Return the gain that is left, and the number of edits."""
     edits, made = shop.edits[0], 2 * count
     subtours = _find_subtours(a, shop, count)
-    _edit(a.links, edits, np.int64(0), made, np.int64(1))
+    _edit(a.links, edits, wide(0), made, wide(1))
     while subtours > 1 and gain > 0:
         smallest, least = shop.subtour[0], gain
         for path in range(count):
@@ -236,12 +239,12 @@ def _complete(
                     least = _join_at(w, edges, a, shop, count, a.order[slot], least, made)
         gain -= least
         if gain > 0:
-            _edit(a.links, edits, made, made + 4, np.int64(1))
+            _edit(a.links, edits, made, made + 4, wide(1))
             subtours -= _unite(
                 shop, count, a.position[edits[made, 0]], a.position[edits[made + 1, 0]]
             )
             made += 4
-    _edit(a.links, edits, np.int64(0), made, np.int64(-1))
+    _edit(a.links, edits, wide(0), made, wide(-1))
     return gain, made
 
 
@@ -269,8 +272,8 @@ def _count_edits(shop: Workshop, edits: Ints, made: int, sign: int) -> float:
 
 @lean_inline_kernel
 def _adopt(a: Member, shop: Workshop, made: int) -> None:
-    _edit(a.links, shop.edits[1], np.int64(0), made, np.int64(1))
-    _count_edits(shop, shop.edits[1], made, np.int64(1))
+    _edit(a.links, shop.edits[1], wide(0), made, wide(1))
+    _count_edits(shop, shop.edits[1], made, wide(1))
     previous, node = a.links[0, 0], 0
     for slot in range(len(a.order)):
         a.order[slot], a.position[node] = node, slot
@@ -298,8 +301,8 @@ def cross(
         children -= 1
         gain, made = _complete(w, edges, a, shop, (last - first) // 2, gain)
         if gain > 0:
-            loss = _count_edits(shop, shop.edits[0], made, np.int64(1)) * -1
-            _count_edits(shop, shop.edits[0], made, np.int64(-1))
+            loss = -_count_edits(shop, shop.edits[0], made, wide(1))
+            _count_edits(shop, shop.edits[0], made, wide(-1))
             if gain / max(loss, 1e-6) > best:
                 best, best_gain, best_made = gain / max(loss, 1e-6), gain, made
                 for row in range(made):

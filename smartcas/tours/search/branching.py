@@ -10,7 +10,7 @@ from smartcas.tours.search.chained import ChainedSearch
 
 _Node = TypeVar("_Node")
 
-_KICKS_A_SECOND = 4000  # of the proof's work: about a tenth of the time goes to better tours
+_KICKS_A_SECOND = 2000  # of the proof's work: about a tenth of the time goes to better tours
 _EFFORT_WITHOUT_A_TOUR = 0.05  # CP-SAT is better at finding a first tour, or showing there is none
 _MOST_WAITING = 20_000  # beyond this many subproblems the search goes depth first, to bound memory
 
@@ -30,7 +30,8 @@ def best_first(
     waiting = [(search.bound, next(serial), root)]
     stack: list[tuple[int, int, _Node]] = []
     while waiting or stack:
-        search.bound = min(search.cutoff, *(entry[0] for entry in stack + waiting[:1]))
+        least = min(search.cutoff, *(entry[0] for entry in stack + waiting[:1]))
+        search.bound = max(search.bound, least)
         effort = search.budget.effort if search.found else _EFFORT_WITHOUT_A_TOUR
         if work() >= effort or not search.running():
             return search.outcome()

@@ -61,10 +61,7 @@ class ChainedSearch:
         self.descend()
         self.offer(self.ring.order())
         if not self.found:
-            self.repair(min(_MOST_REPAIRS, _REPAIRS_A_NODE * w.size))
-            self.restart(self.ring.order(), self.best)
-            self.descend()
-            self.offer(self.ring.order())
+            self.improve(self.repair(min(_MOST_REPAIRS, _REPAIRS_A_NODE * w.size)))
 
     @property
     def proved(self) -> bool:
@@ -120,6 +117,12 @@ class ChainedSearch:
         lay_out(self.ring, order)
         self.agenda = Agenda.of(agenda, 0)._replace(state=self.agenda.state)
 
+    def improve(self, order: Ints) -> None:
+        """Descend from an order of the nodes, and keep the result if it is the best so far."""
+        self.restart(order, order)
+        self.descend()
+        self.offer(self.ring.order())
+
     def descend(self, depth: int = _DEPTH) -> None:
         """Improve the tour in the ring from each node on the agenda."""
         state = (self.weights, self.ring, self.candidates, self.agenda, self._moves[:depth])
@@ -132,8 +135,9 @@ class ChainedSearch:
         kick(*state, sites, reach, temperature, self._cuts)
 
     def kick(self, count: int, reach: int = 20) -> None:
-        """Kick the tour this many times, and keep what improves it."""
+        """Kick the best tour this many times, and keep what improves it."""
         if self.running():
+            lay_out(self.ring, self.best)
             for first, last in self.budget.slices(count, KICKS_A_SLICE):
                 self.kick_at(np.full(last - first, -1), reach, 0.0)
             self.offer(self.ring.order())

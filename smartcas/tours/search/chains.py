@@ -9,7 +9,7 @@ tour, and {t2, t3}, {t4, t5} and {t6, t1} enter it.
 import numpy as np
 
 from smartcas.compiled import lean_inline_kernel, lean_inner_kernel, lean_kernel
-from smartcas.tours.arrays import Ints
+from smartcas.tours.arrays import Ints, wide
 from smartcas.tours.problem import FIXED, MISSING, RANGE
 from smartcas.tours.search.agenda import Agenda, below, pending, pop, push, uniform
 from smartcas.tours.search.candidates import Candidates, penalised
@@ -34,7 +34,7 @@ _JOURNAL_LIMIT = JOURNAL_ROWS - 3 * DEEPEST - 8
 @lean_inner_kernel
 def _make_move(ring: Ring, t1: int, t2: int, t3: int, t4: int, t5: int, t6: int) -> None:
     """Make a 3-opt move by reversals, or a 2-opt move if t5 is -1."""
-    side = np.int64(beside(ring, t1, np.int64(0)) != t2)
+    side = wide(beside(ring, t1, wide(0)) != t2)
     if beside(ring, t3, side) != t4:
         reverse(ring, t1, t2, t4, t3)
         if t5 >= 0:
@@ -93,7 +93,7 @@ def _last_exchange(
             gain = g4 - penalised(w, edges, t6, t1)
             if gain > 0:
                 _note(moves, depth, t3, t4, t5, t6)
-                return -gain
+                return int(-gain)
             if g4 > best and g4 > near.costs[t6, 0] and not _was_added(moves, depth, t5, t6):
                 best = g4
                 _note(moves, depth, t3, t4, t5, t6)
@@ -109,8 +109,8 @@ def _best_step(
     Return the negative change of cost if the move shortens the tour. Otherwise return its gain
     without the closing edge {t6, t1}, or 0 if there is no move.
     """
-    near, t2, best = edges.near, moves[depth, 0], np.int64(0)
-    side = np.int64(beside(ring, t1, np.int64(0)) != t2)
+    near, t2, best = edges.near, moves[depth, 0], wide(0)
+    side = wide(beside(ring, t1, wide(0)) != t2)
     for column in range(near.nodes.shape[1]):
         t3, g1 = near.nodes[t2, column], g0 - near.costs[t2, column]
         if g1 <= 0 or t3 < 0:
@@ -125,7 +125,7 @@ def _best_step(
             g2 = g1 + removed
             gain = 0 if onward else g2 - penalised(w, edges, t4, t1)
             if gain > 0:
-                _note(moves, depth, t3, t4, np.int64(-1), np.int64(-1))
+                _note(moves, depth, t3, t4, wide(-1), wide(-1))
                 return -gain
             t = (t1, t2, t3, t4)
             best = _last_exchange(w, ring, edges, t, (side, onward), g2, best, moves, depth)
@@ -182,9 +182,9 @@ def _choose_cuts(
     """Walk at random from a node to four tour edges, and list them in the order of the tour."""
     count, width = 0, edges.near.nodes.shape[1]
     for _ in range(16):
-        tail, head = node, beside(ring, node, np.int64(0))
+        tail, head = node, beside(ring, node, wide(0))
         if cost(w, tail, head) == FIXED:
-            tail, head = beside(ring, node, np.int64(1)), node
+            tail, head = beside(ring, node, wide(1)), node
         fresh = cost(w, tail, head) != FIXED
         for row in range(count):
             fresh &= cuts[row, 0] != tail
@@ -250,5 +250,5 @@ def kick(
                     while pending(agenda):
                         pop(agenda)
         if added > -temperature * np.log(uniform(agenda.state)):
-            undo(ring, np.int64(0))
+            undo(ring, wide(0))
         commit(ring)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smartcas.compiled import lean_inline_kernel, lean_kernel
-from smartcas.tours.arrays import Floats, Ints
+from smartcas.tours.arrays import Floats, Ints, wide
 from smartcas.tours.problem import FIXED, MISSING, RANGE
 from smartcas.tours.search.graph import Graph
 from smartcas.tours.search.weights import Weights, cost
@@ -96,7 +96,7 @@ def span(graph: Graph, penalties: Ints, tree: Tree) -> int:
     for node in range(last + 1):
         tree.key[node], tree.slot[node] = MISSING, _UNSEEN
     tree.slot[0] = tree.slot[last] = _JOINED
-    node, count = np.int64(0), 0
+    node, count = wide(0), 0
     for rank in range(1, last):
         for arc in range(graph.starts[node], graph.starts[node + 1]):
             head = graph.heads[arc]
@@ -126,7 +126,7 @@ def span_all(w: Weights, penalties: Ints, tree: Tree) -> int:
         tree.key[node], outside[node] = MISSING, node + 1
     for node in range(last):
         _offer_to_last(tree, node, cost(w, last, node) + penalties[last] + penalties[node])
-    node = np.int64(0)
+    node = wide(0)
     for count in range(last - 1, 0, -1):
         best, least = 0, MISSING
         for slot in range(count):

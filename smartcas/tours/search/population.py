@@ -59,6 +59,4 @@ def evolve(search: ChainedSearch, count: int) -> None:
                     break
         if min(totals) < search.cost:
             search.offer(members[totals.index(min(totals))].order.copy())
-    search.restart(search.best, search.best)
-    search.descend()
-    search.offer(search.ring.order())
+    search.improve(search.best)

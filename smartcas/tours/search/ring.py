@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smartcas.compiled import lean_inline_kernel, lean_inner_kernel, lean_kernel
-from smartcas.tours.arrays import Ints
+from smartcas.tours.arrays import Ints, wide
 
 _SEGMENT, _SLOT = 2, 3  # columns of nodes, after the neighbours in the slots above and below
 _BACKWARD, _SHIFT, _LOW, _HIGH = range(4)  # columns of segments
@@ -139,8 +139,8 @@ def _reverse_slots(ring: Ring, first: int, last: int) -> None:
 @lean_inline_kernel
 def _reverse_segments(ring: Ring, first: int, last: int, low: int, high: int) -> None:
     """Reverse the path from first, at position low, to last, at position high."""
-    _split(ring, first, np.int64(1))
-    _split(ring, last, np.int64(0))
+    _split(ring, first, wide(1))
+    _split(ring, last, wide(0))
     for segment in range(ring.counts[_SEGMENTS]):
         backward, shift = ring.segments[segment, _BACKWARD], ring.segments[segment, _SHIFT]
         where = shift + (1 - 2 * backward) * ring.segments[segment, _LOW]
@@ -161,7 +161,7 @@ def _turn(ring: Ring, a: int, b: int, c: int, d: int) -> None:
     if ring.counts[_SEGMENTS] + 2 > len(ring.segments):
         _read(ring, ring.scratch)
         lay_out(ring, ring.scratch)
-    if beside(ring, a, np.int64(0)) != b:
+    if beside(ring, a, wide(0)) != b:
         a, b, c, d = d, c, b, a
     low, high = position(ring, b), position(ring, c)
     if low > high:  # the path wraps round, and reversing the rest gives the same tour
