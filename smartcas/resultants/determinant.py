@@ -105,6 +105,11 @@ def _by_elimination(rows: Matrix, problem: Problem) -> Polynomial:
     return -previous if swaps & 1 else previous
 
 
+def product_budget(size: int, parameters: int) -> float:
+    """Return how many products expansion by minors may take before elimination is preferred."""
+    return min(_STEP_WORTH[min(parameters, len(_STEP_WORTH) - 1)] * size**3 / 3, _MOST_PRODUCTS)
+
+
 def determinant(rows: Matrix, problem: Problem) -> Any:
     """Return the determinant of a matrix over the problem's ring of coefficients."""
     if not problem.parameters:
@@ -114,8 +119,7 @@ def determinant(rows: Matrix, problem: Problem) -> Any:
         return fmpz_mat(rows).det()
     rows = [list(column) for column in zip(*rows, strict=True)]  # shifts make columns the shorter
     size, patterns = len(rows), _patterns(rows)
-    worth = _STEP_WORTH[min(len(problem.parameters), len(_STEP_WORTH) - 1)]
-    products = min(worth * size**3 / 3, _MOST_PRODUCTS)
+    products = product_budget(size, len(problem.parameters))
     if size << (size - 1) <= products or _expansion_is_within(patterns, products):
         return _by_minors(rows, patterns, problem)
     return _by_elimination(rows, problem)

@@ -1,10 +1,11 @@
 """What the model is told about a problem. Nothing here loops over terms."""
 
-from math import log
+from math import comb, log
 
+from smartcas.resultants.determinant import product_budget
 from smartcas.resultants.problem import Problem
 
-# Costs follow power laws, so every feature but the flags is a logarithm.
+# Costs follow power laws, so most features are logarithms.
 FEATURE_NAMES = (
     "higher_degree",
     "lower_degree",
@@ -13,19 +14,30 @@ FEATURE_NAMES = (
     "has_several_parameters",
     "terms_of_higher",
     "terms_of_lower",
-    "fill_of_higher",
-    "fill_of_lower",
+    "fill",
     "result_degree",
     "result_points",
     "result_box",
     "result_terms",
+    "collisions",
     "integer_words",
     "stored_words",
-    "primes",
     "has_modulus",
     "modulus_fits_word",
-    "minors",
+    "modular_work",
+    "bezout_products",
+    "bezout_eliminates",
+    "sylvester_products",
+    "sylvester_eliminates",
 )
+
+
+def _modular_work(problem: Problem) -> float:
+    """Count modular products, and what it takes to start and to return the terms, in that unit."""
+    batches = 1 if problem.fits_word else 1 + problem.bits // 195
+    inputs = len(problem.f) + len(problem.g)
+    a_point = problem.m * problem.n + inputs + min(problem.total, 300) + 50 + 5 * min(batches, 100)
+    return batches * problem.points * a_point + 2000 * problem.terms + 3e5
 
 
 def features(problem: Problem) -> list[float]:
@@ -33,8 +45,11 @@ def features(problem: Problem) -> list[float]:
     m, n, terms_m, terms_n = problem.m, problem.n, len(problem.f), len(problem.g)
     if (m, terms_m) < (n, terms_n):
         m, n, terms_m, terms_n = n, m, terms_n, terms_m
-    parameters, modulus = len(problem.parameters), problem.modulus
-    fits_word = problem.fits_word
+    parameters, band = len(problem.parameters), min(n, 20)
+    # Expansion by minors visits the subsets of a band of the matrix, or of all of it.
+    bezout = m * min(2.0 ** min(m - 1, 40), (band + 1) * comb(2 * band, band) / 2)
+    sylvester = (m + n) * comb(min(m + n, 2 * band + 1), band) * n / 3
+    for_bezout, for_sylvester = product_budget(m, parameters), product_budget(m + n, parameters)
     return [
         log(m),
         log(n),
@@ -43,16 +58,19 @@ def features(problem: Problem) -> list[float]:
         parameters > 1,
         log(terms_m),
         log(terms_n),
-        log(min(1, terms_m / (m + 1))),
-        log(min(1, terms_n / (n + 1))),
+        max(log(problem.fill), -20),
         log(1 + problem.total),
-        log(problem.points),
-        log(problem.box),
+        min(log(problem.points), 25),
+        min(log(problem.box), 25),
         log(problem.terms),
+        min(max(log(problem.products / problem.points), 0), 12),
         log(1 + problem.bits / 64),
         log(1 + problem.stored_bits / 64),
-        0 if fits_word else log(1 + problem.bits // 200),
-        modulus > 0,
-        fits_word,
-        min(m, 16) / 4,  # expansion by minors is exponential until elimination takes over
+        problem.modulus > 0,
+        problem.fits_word,
+        min(log(_modular_work(problem)), 35),
+        log(min(bezout, for_bezout)),
+        bezout > for_bezout,
+        log(min(sylvester, for_sylvester)),
+        sylvester > for_sylvester,
     ]

@@ -3,7 +3,7 @@
 from smartcas.resultants.problem import Problem
 
 # Maple does not publish its threshold. This one gives its rule the least total time on the shipped
-# timings; tests/training/test_shipped_timings.py checks that it still does.
+# timings; tests/training/test_learning.py checks that it still does.
 MODULAR_FROM_DEGREE = 5
 
 

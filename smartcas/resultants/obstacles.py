@@ -55,13 +55,7 @@ def sylvester(problem: Problem) -> str | None:
 
 def check_size(problem: Problem) -> None:
     """Refuse a problem whose answer is not expected to fit."""
-    f, g = problem.f, problem.g
-    terms = min(problem.terms, problem.total + 1)
-    if problem.parameters and problem.terms > 100_000:
-        # The bound on terms is only close for inputs that fill much of their simplex.
-        room = [
-            limits.multisets(len(problem.parameters) + 2, int(p.total_degree())) for p in (f, g)
-        ]
-        if 2 * len(f) > room[0] and 2 * len(g) > room[1]:
-            terms = problem.terms
+    # The bound on terms is only close for inputs that have most of their possible monomials.
+    is_dense = problem.fill > 0.5 and min(len(problem.f), len(problem.g)) > 100
+    terms = problem.terms if is_dense else min(problem.terms, problem.total + 1)
     limits.check_memory(terms * problem.term_bytes, "the resultant")

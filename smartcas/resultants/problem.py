@@ -28,7 +28,9 @@ class Problem:
         degrees: A bound on the resultant's degree in each parameter.
         total: A bound on its total degree.
         points: A bound on the number of monomials within those degrees.
-        terms: A bound on its number of terms, which also uses the inputs' sparseness.
+        products: The number of products of n terms of f and m terms of g.
+        terms: A bound on its number of terms.
+        fill: The product of the shares of their possible monomials that f and g have.
         bits: A bound on log2 of its coefficients, with residues taken as integers.
         box: The number of monomials within the degrees, whatever their total.
         fits_word: Whether the modulus is an odd word, with enough residues to interpolate on.
@@ -45,12 +47,13 @@ class Problem:
         n: int
         if type(f) in DENSE:
             m, n = f.degree(), g.degree()
-            self.total, self.points, self.terms = 0, 1, 1
+            self.total, self.points, self.products, self.fill = 0, 1, 1, 1.0
         else:
             in_f, in_g = list(map(int, f.degrees())), list(map(int, g.degrees()))
             m, n = in_f[0], in_g[0]
             # Bezout's theorem for the total, and the rows of Sylvester's matrix for each one.
-            total = n * int(f.total_degree()) + m * int(g.total_degree()) - m * n
+            total_f, total_g = int(f.total_degree()), int(g.total_degree())
+            total = n * total_f + m * total_g - m * n
             for variable, degree in enumerate(in_f):
                 if variable and (bound := n * degree + m * in_g[variable]):
                     self.parameters.append(variable)
@@ -61,7 +64,10 @@ class Problem:
             else:
                 self.total = min(total, sum(self.degrees))
                 self.points = limits.monomials(self.degrees, self.total)
-            self.terms = min(self.points, limits.multisets(len(f), n) * limits.multisets(len(g), m))
+            self.products = limits.multisets(len(f), n) * limits.multisets(len(g), m)
+            room = limits.monomials(in_f, total_f) * limits.monomials(in_g, total_g)
+            self.fill = len(f) * len(g) / room
+        self.terms = min(self.points, self.products)
         self.m, self.n = m, n
         self.bits = n * limits.norm_bits(f) + m * limits.norm_bits(g)
         self.box = min(prod([degree + 1 for degree in self.degrees]), limits.ASTRONOMIC)

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from smartcas_training.dataset import Dataset, Flags, Floats
 
 _BATCH = 64
+_PUSH = 0.3  # a run that was cut off is expected to lie this far above a prediction near its bound
 _LEARNING_RATES = (3e-3, 3e-3, 3e-3, 2e-3, 2e-3, 1e-3, 1e-3, 5e-4, 2e-4, 1e-4)
 
 
@@ -40,7 +41,7 @@ def examples(data: Dataset) -> Examples:
 
 
 def fit(
-    known: Examples, layers: tuple[int, ...] = (96, 64), alpha: float = 0.02, steps: int = 15_000
+    known: Examples, layers: tuple[int, ...] = (96, 64), alpha: float = 0.04, steps: int = 15_000
 ) -> Pipeline:
     """Fit a small ReLU network, which extrapolates power laws as straight lines in log space.
 
@@ -64,7 +65,7 @@ def fit(
         warm_start=True,
         random_state=np.random.RandomState(0),
     )
-    targets = np.nan_to_num(logs)
+    targets = np.where(unknown, np.nanmax(logs, axis=1, keepdims=True), logs)
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         threadpool_limits(1),
@@ -76,7 +77,9 @@ def fit(
             except UserWarning:
                 raise KeyboardInterrupt from None
             predicted = network.predict(inputs)
-            targets = np.where(unknown | (known.censored & (predicted > logs)), predicted, logs)
+            beyond = predicted + _PUSH * np.exp(np.minimum(logs - predicted, 0) / 3)
+            targets = np.where(known.censored, np.maximum(logs, beyond), logs)
+            targets = np.where(unknown, predicted, targets)
     network.intercepts_[-1] += means
     for weights in network.coefs_:
         weights[np.abs(weights) < 1e-12] = 0  # subnormal numbers make inference slow

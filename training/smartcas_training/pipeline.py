@@ -13,7 +13,7 @@ from smartcas_training.kind import Kind, kind_named
 from smartcas_training.measure import Effort, generate, measure, stored_records
 from smartcas_training.timings import write_atomically
 
-_FOLDS = 5
+_FOLDS = 10
 
 
 def model_file(kind: Kind[Any], data: Dataset, known: Examples) -> bytes:

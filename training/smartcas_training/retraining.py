@@ -14,7 +14,7 @@ import numpy as np
 
 from smartcas.selection.models import Model, shipped_model_path, user_model_path
 from smartcas_training import evaluate
-from smartcas_training.dataset import Dataset, Floats, tabulate
+from smartcas_training.dataset import Dataset, Indices, tabulate
 from smartcas_training.fit import Examples, examples
 from smartcas_training.kind import Json, Kind, kind_named
 from smartcas_training.measure import Effort, generate, measure, stored_records
@@ -67,14 +67,18 @@ def _anchors(kind: Kind[Any], seen: Dataset, seconds: float) -> Examples:
     return Examples(features, logs, np.zeros(logs.shape, np.bool_))
 
 
-def _score(model: Model | None, data: Dataset) -> evaluate.Score:
-    if model is None:
-        return evaluate.score(data, data.heuristic)
+def _compare(new: Model, current: Model | None, data: Dataset) -> list[evaluate.Score]:
+    """Score both. They are charged the same for selection, so that noise in it decides nothing."""
     start = time.perf_counter()
-    predicted: Floats = evaluate.model_predictions(model, data.methods, data.features)
+    choices = [_choices(new, data)]
     selection = data.feature_seconds + (time.perf_counter() - start) / len(data)
-    chosen = evaluate.cheapest(data, np.nan_to_num(predicted, nan=1e9))
-    return evaluate.score(data, chosen, selection)
+    choices.append(_choices(current, data) if current else data.heuristic)
+    return [evaluate.score(data, chosen, selection) for chosen in choices]
+
+
+def _choices(model: Model, data: Dataset) -> Indices:
+    predicted = evaluate.model_predictions(model, data.methods, data.features)
+    return evaluate.cheapest(data, np.nan_to_num(predicted, nan=1e9))
 
 
 def _own_records(kind: str, problems: Iterable[Any] | str | PathLike[str]) -> Iterator[Record]:
@@ -138,15 +142,13 @@ def train(
     known = anchors.joined(examples(seen), copies=max(1, len(anchors.features) // len(seen)))
     content = model_file(described, seen, known)
     selector.forget_model()
-    new_score = _score(Model(content, selector.feature_names), test)
-    scores = {"new model": new_score, "current model": _score(selector.model, test)}
-    is_better = new_score.seconds < _WORTH_INSTALLING * scores["current model"].seconds
+    ours, current = _compare(Model(content, selector.feature_names), selector.model, test)
+    is_better = ours.seconds < _WORTH_INSTALLING * current.seconds
     if is_better:
         write_atomically(target, content)
         selector.forget_model()
-    table = evaluate.report(test, scores)
-    installed = target if is_better else None
-    return Retrained(scores["current model"].seconds, new_score.seconds, installed, table)
+    table = evaluate.report(test, {"new model": ours, "current model": current})
+    return Retrained(current.seconds, ours.seconds, target if is_better else None, table)
 
 
 def _insist_on_enough(count: int, which: str) -> None:

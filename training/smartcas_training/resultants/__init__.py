@@ -6,17 +6,18 @@ from hashlib import blake2b
 from random import Random
 from typing import Any
 
-from flint import fmpq_mpoly
+from flint import fmpq_mpoly, fmpz_mpoly
 
 from smartcas.polynomials.flint_codec import clear_denominators
-from smartcas.polynomials.rings import SPARSE, context, degree, modulus_of, to_dense
+from smartcas.polynomials.rings import SPARSE, context, degree, modulus_of, to_dense, with_modulus
 from smartcas.resultants.portfolio import SELECTOR
 from smartcas.resultants.problem import Problem
 from smartcas.selection import Method
 from smartcas_training.kind import Json, Kind
-from smartcas_training.resultants.families import FAMILIES, Pair
+from smartcas_training.resultants.families import FAMILIES, PRIMES, Pair
 
 _CHECK_PRIME = 2**61 - 1
+_SHARE_MODULO_A_PRIME = 0.2
 
 
 def dump(pair: Pair) -> Json:
@@ -35,7 +36,7 @@ def dump(pair: Pair) -> Json:
 
 
 def load(data: Json) -> Problem:
-    """Invert `dump`, clearing denominators, and giving dense polynomials where there is no parameter."""
+    """Invert `dump`, leaving out denominators. Without a parameter, the polynomials are dense."""
     pair = []
     for p in data["f"], data["g"]:
         terms = zip(zip(*p["exponents"], strict=True), p["coefficients"], strict=True)
@@ -46,8 +47,13 @@ def load(data: Json) -> Problem:
 
 
 def _draw(family: Callable[[Random], Pair], random: Random) -> Json:
+    """Draw a problem. Any shape over Z is sometimes taken modulo a prime."""
     while True:
-        if min(map(degree, pair := family(random))) > 0:
+        pair = family(random)
+        if type(pair[0]) is fmpz_mpoly and random.random() < _SHARE_MODULO_A_PRIME:
+            modulus = random.choice(PRIMES)
+            pair = with_modulus(pair[0], modulus), with_modulus(pair[1], modulus)
+        if min(map(degree, pair)) > 0:
             return dump(pair)
 
 

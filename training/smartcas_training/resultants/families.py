@@ -1,12 +1,14 @@
 """Random resultant problems of many shapes, over Z, Q or a prime field."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from math import comb, exp, log
 from random import Random
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from smartcas.polynomials.rings import Monomial, Polynomial, context, degree, from_terms
+from smartcas.resultants.problem import Problem
 
 Pair = tuple[Polynomial, Polynomial]
 
@@ -245,6 +247,36 @@ def _over_q(variables: int, total: int, ratio: Callable[[], tuple[int, int]]) ->
     return ring.from_dict({e: fmpq(*ratio()) for e in _simplex(variables, total)})
 
 
+def _mixed(fewest: int, most: int) -> Callable[[Random], Pair]:
+    """Every trait of the shape is drawn on its own, which fills the gaps between the families."""
+
+    def family(r: Random) -> Pair:
+        variables = r.randint(fewest, most)
+        while True:
+            bits = _spread(r, 2, 2000 if r.random() < 0.2 else 64)
+            terms, total = _spread(r, 2, 400), _spread(r, 1, 60)
+            m = _spread(r, 2, 3000 / variables**2.5 + 4)
+            f, g = (
+                _scattered(r, variables, d, total, _spread(r, terms / 2, terms), bits)
+                for d in (m, m if r.random() < 0.4 else _spread(r, 1, m))
+            )
+            problem = Problem(f, g)
+            steps = problem.m * problem.n * (1 + problem.bits / 200)
+            if 3e3 < steps * problem.terms < 3e7 and problem.terms * (1 + problem.bits / 500) < 1e5:
+                return f, g
+
+    return family
+
+
+def _scattered(r: Random, variables: int, m: int, total: int, terms: int, bits: int) -> Polynomial:
+    """Random terms, up to degree m in x and to a total degree in the other variables."""
+    support = []
+    for power in [0, m, *(r.randint(0, m) for _ in range(terms))]:
+        cuts = [0, *sorted(r.randint(0, total) for _ in range(variables - 1))]
+        support.append((power, *(high - low for low, high in pairwise(cuts))))
+    return _on(r, support, bits)
+
+
 FAMILIES: Mapping[str, Callable[[Random], Pair]] = {
     "univariate": _univariate,
     "long coefficients": _long_coefficients,
@@ -272,4 +304,7 @@ FAMILIES: Mapping[str, Callable[[Random], Pair]] = {
     "rational functions": _rational_functions,
     "floats": _floats,
     "rationals": _rationals,
+    "mixed in 1 or 2": _mixed(1, 2),
+    "mixed in 3 or 4": _mixed(3, 4),
+    "mixed in 5 to 9": _mixed(5, 9),
 }
