@@ -162,4 +162,4 @@ class Problem:
 
     def resolves(self, cost: int) -> bool:
         """Say whether rounding the weights changed a tour of this cost by under the tolerance."""
-        return self.units.grain > 0 or self.slack(cost) >= self.size
+        return self.units.grain > 0 or TOLERANCE / 2 * self.length(cost) >= self.size

@@ -94,7 +94,7 @@ class Attempt:
             self.run("dynamic")
         if self.order is None and name not in _SEARCHES and self._open():
             self.run("lin_kernighan")
-        if (self.order is None or effort == math.inf) and self.can_run("ilp"):
+        if (self.order is None or effort == math.inf) and name != "ilp" and self.can_run("ilp"):
             self.run("ilp", effort=effort)
 
 

@@ -41,10 +41,13 @@ class _Brancher:
             return bound, [fixings]
         edges = self.relaxation.programme.edges
         free = np.flatnonzero(edges.lower != edges.upper)
-        if not len(free) or np.count_nonzero(edges.lower) >= self._search.weights.size:
-            return self._search.cutoff, []
+        if np.count_nonzero(edges.lower) >= self._search.weights.size:
+            return (
+                self._search.cutoff,
+                [],
+            )  # if these edges are a tour, the search has been given it
         self._blind += self._search.cutoff - solution.objective < _LP_PRECISION * self._search.cost
-        if self._blind > _BLIND_BRANCHINGS + self._search.weights.size:
+        if not len(free) or self._blind > _BLIND_BRANCHINGS + self._search.weights.size:
             raise SolverFailure
         column = self._choose(solution, free)
         key = int(self.relaxation.column_keys()[column])

@@ -19,7 +19,7 @@ from smartcas.tours.search.graph import Neighbours
 from smartcas.tours.search.nearest import with_hub
 from smartcas.tours.search.one_trees import Tree, span, span_all
 from smartcas.tours.search.ring import Ring, lay_out
-from smartcas.tours.search.weights import costs, places_of, typical_cost
+from smartcas.tours.search.weights import costs, nodes_of, places_of, typical_cost
 
 _NEIGHBOURS = 6
 _DEPTH = 10
@@ -106,8 +106,10 @@ class ChainedSearch:
 
     def offer(self, order: Ints) -> None:
         """Keep an order of the nodes if it is the best so far."""
-        if (cost := self.problem.cost(places_of(self.problem, order))) <= self.cost:
-            self.best, self.cost, self.cutoff = order, cost, self.problem.cutoff(cost)
+        places = places_of(self.problem, order)
+        if (cost := self.problem.cost(places)) <= self.cost:
+            self.best = nodes_of(self.problem, places)
+            self.cost, self.cutoff = cost, self.problem.cutoff(cost)
 
     def outcome(self) -> Outcome:
         return Outcome(places_of(self.problem, self.best) if self.found else None, self.bound)

@@ -58,5 +58,5 @@ def evolve(search: ChainedSearch, count: int) -> None:
                 if not search.budget.running():
                     break
         if min(totals) < search.cost:
-            search.offer(members[totals.index(min(totals))].order.copy())
+            search.offer(members[totals.index(min(totals))].order)
     search.improve(search.best)

@@ -1,0 +1,93 @@
+"""The default call through each interface, beside networkx; the cost of choosing; cold starts.
+
+Usage: python benchmarks/tours_interfaces.py [interfaces] [choosing] [cold]
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+
+import networkx as nx
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from harness import Results, cpu_seconds, duration, print_header, print_row
+from smartcas import shortest_tour
+from smartcas.tours.encoding import encode
+from smartcas.tours.inputs import as_places
+from smartcas.tours.portfolio import choose
+from smartcas.tours.request import Request
+from tours_shared import run, timed
+
+SEED = 20270102
+RESULTS = Results("tours_interfaces")
+
+
+def _points(size):
+    return np.random.default_rng(SEED).random((size, 2))
+
+
+def _through_each(size):
+    points = _points(size)
+    matrix = cdist(points, points)
+    graph = nx.from_numpy_array(matrix)
+    forms = [{"places": points}, {"places": points.tolist()}, {"distances": matrix}]
+    forms += [{"distances": matrix.tolist()}, {"places": graph}]
+    times = [cpu_seconds(lambda form=form: shortest_tour(**form)) for form in forms]
+    tour = shortest_tour(points)
+    theirs, route = timed(nx.approximation.traveling_salesman_problem, graph)
+    return [*times, theirs], nx.path_weight(graph, route, "weight") / tour.length - 1, tour.optimal
+
+
+def interfaces():
+    """Uniform points, by default"""
+    forms = ("Array", "List", "Matrix", "Nested lists", "Graph")
+    print_header("Places", *forms, "Proved", "networkx", "Its tour is longer by")
+    for size in (5, 8, 12, 20, 50, 100, 200, 300):
+        times, excess, proved = RESULTS.row(f"forms {size}", lambda n=size: _through_each(n))
+        *ours, theirs = map(duration, times)
+        print_row(size, *ours, "yes" if proved else "no", theirs, f"{excess:.1%}")
+
+
+def _choosing(size):
+    points = _points(size)
+    problem = encode(Request(as_places(points, None, None, None))).problem
+    choice = cpu_seconds(lambda: choose(problem, "auto", None, None))
+    return choice, cpu_seconds(lambda: shortest_tour(points))
+
+
+def choosing():
+    """Features, inference and the choice"""
+    print_header("Places", "Choice", "Share of the default call")
+    for size in (12, 30, 60, 100, 1000):
+        choice, call = RESULTS.row(f"choosing {size}", lambda n=size: _choosing(n))
+        print_row(size, duration(choice), f"{choice / call:.2%} of {duration(call)}")
+
+
+def _process(size, environment):
+    code = (
+        f"import numpy, smartcas; points = numpy.random.default_rng({SEED}).random(({size}, 2)); "
+        "print(smartcas.shortest_tour(points).method)"
+    )
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    method = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return f"{duration(seconds)} ({method.strip()})"
+
+
+def _cold(size):
+    with tempfile.TemporaryDirectory() as empty:
+        return [_process(size, os.environ | cache) for cache in ({"NUMBA_CACHE_DIR": empty}, {})]
+
+
+def cold():
+    """A whole process that makes one default call"""
+    print_header("Places", "Empty cache", "Kernels cached on disk")
+    for size in (8, 15, 30, 60, 1000):
+        print_row(size, *RESULTS.row(f"cold {size}", lambda n=size: _cold(n)))
+
+
+if __name__ == "__main__":
+    run([interfaces, choosing, cold])
