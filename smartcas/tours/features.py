@@ -22,7 +22,7 @@ FEATURE_NAMES = (
     "likeness",
 )
 
-_ROWS = 6
+_ROWS = 3
 _FARTHEST_RANK = 8
 _MOST_COLUMNS = 2000
 
@@ -33,7 +33,7 @@ def _sampled_rows(problem: Problem) -> tuple[list[list[int]], float]:
     Rows of places in space are like their neighbours', and rows of random weights are not.
     """
     source, size = problem.source, problem.size - problem.has_hub
-    sample = slice(size // (2 * _ROWS), size, max(1, size // _ROWS))
+    sample = slice(size // (2 * _ROWS), size, 1 + size // _ROWS)
     if isinstance(source, Edges):
         bounds = source.tails.searchsorted(np.arange(size)[sample, None] + (0, 1)).tolist()
         lists = [sorted(source.values[low:high][:_MOST_COLUMNS].tolist()) for low, high in bounds]
@@ -55,7 +55,7 @@ def _sampled_rows(problem: Problem) -> tuple[list[list[int]], float]:
 
 
 def _likeness(row: list[int], other: list[int]) -> float:
-    step, lower, upper = 1 + len(row) // 24, 0, 0
+    step, lower, upper = 1 + len(row) // 16, 0, 0
     for a, b in zip(row[::step], other[::step], strict=False):
         if 0 <= a < MISSING and 0 <= b < MISSING:
             lower, upper = (lower + a, upper + b) if a < b else (lower + b, upper + a)

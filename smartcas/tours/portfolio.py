@@ -14,6 +14,7 @@ SHORT_WAIT = 1.0
 _COLD_PATIENCE = 10  # a proof may take this many short waits, if the alternative is to compile
 _EVEN_TRADE = 300.0  # at gamma = 0.5, an error of 1% is as bad as 3 times the fastest method's time
 _STEEPNESS = 4
+_LIKELY_TO_FAIL = 0.3  # the predicted error, where finding no tour counts as an error of 10
 _LARGEST_PREDICTABLE = 1000  # no proof above this size is in the timings, so none is counted on
 
 
@@ -104,7 +105,8 @@ def _scores(
     return {
         name: time + price * errors.get(name, 0.0)
         for name, time in seconds.items()
-        if predictable or name not in proofs
+        if (predictable or name not in proofs)
+        and (problem.complete or errors.get(name, 0.0) < _LIKELY_TO_FAIL)
     }
 
 

@@ -88,12 +88,12 @@ class Attempt:
 
     def settle(self, name: str, effort: float) -> None:
         """Go on to a tour or a proof that there is none and, with infinite effort, the best."""
-        if self.order is None and self._open() and (why := obstruction(self.problem)):
-            raise NoTourError(f"no tour exists: {why}")
         if self.order is None and self.can_run("dynamic"):
             self.run("dynamic")
         if self.order is None and name not in _SEARCHES and self._open():
             self.run("lin_kernighan")
+        if self.order is None and self._open() and (why := obstruction(self.problem)):
+            raise NoTourError(f"no tour exists: {why}")
         if (self.order is None or effort == math.inf) and name != "ilp" and self.can_run("ilp"):
             self.run("ilp", effort=effort)
 

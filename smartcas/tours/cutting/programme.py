@@ -98,13 +98,12 @@ class Programme:
     def _optimise(self) -> bool:
         """Run the simplex method, in slices, since it does not see Ctrl-C."""
         solver, entries = self._solver, len(self._rows) + len(self._columns)
-        solver.SetSolverSpecificParametersAsString(
-            f"{_SETTINGS} use_dual_simplex:{int(not self._primal)} "
-            f"max_number_of_iterations:{(limit := 100 + _ENTRIES_A_SLICE // entries)} "
-            f"max_time_in_seconds:{self._budget.remaining}"
-        )
-        self._primal = False
+        limit, dual, self._primal = 100 + _ENTRIES_A_SLICE // entries, not self._primal, False
         for _ in range(_MOST_SLICES):
+            solver.SetSolverSpecificParametersAsString(
+                f"{_SETTINGS} use_dual_simplex:{dual:d} max_number_of_iterations:{limit} "
+                f"max_time_in_seconds:{self._budget.remaining}"
+            )
             status, iterations = solver.Solve(), solver.iterations()
             self.work += entries * (3e-6 + 7e-8 * iterations)
             if status == solver.OPTIMAL or iterations < limit or not self._budget.running():

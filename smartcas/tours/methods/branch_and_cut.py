@@ -1,5 +1,7 @@
 """Branch and cut (Padberg and Rinaldi 1991), with subtour and comb inequalities."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from smartcas.tours.arrays import Ints
@@ -18,6 +20,7 @@ from smartcas.tours.search.samples import sample_problem
 _ASCENT_ROUNDS = 50
 _FEWEST_MEMBERS, _MOST_MEMBERS, _NODES_A_MEMBER = 4, 60, 10
 _PROBES = 4
+_SECONDS_AN_EDGE, _PASSES_TO_SET_UP = 1e-7, 4
 _LP_PRECISION = 1e-11
 _BLIND_BRANCHINGS = 20
 
@@ -88,8 +91,10 @@ def solve(problem: Problem, budget: Budget) -> Outcome:
     """Breed a good tour, and then prove it or a better one optimal."""
     search = ChainedSearch(problem, budget, _ASCENT_ROUNDS)
     evolve(search, min(_MOST_MEMBERS, _FEWEST_MEMBERS + search.weights.size // _NODES_A_MEMBER))
-    if not (search.found and search.running()):
+    one_pass = _SECONDS_AN_EDGE * problem.edge_count  # pricing is not cut short, nor is setting up
+    if not (search.found and search.running()) or budget.remaining < _PASSES_TO_SET_UP * one_pass:
         return search.outcome()
+    search.budget = replace(budget, deadline=budget.deadline - one_pass)
     brancher = _Brancher(search)
     root: Fixings = {}
     try:
