@@ -1,9 +1,10 @@
 """Proofs of optimality, beside CP-SAT, LKH and Concorde.
 
-Usage: python benchmarks/tours_exact.py [paper] [tsplib]
+Usage: python benchmarks/tours_exact.py [paper] [tsplib] [selector]
 """
 
 import json
+from pathlib import Path
 from statistics import geometric_mean
 
 import elkai
@@ -11,6 +12,10 @@ import numpy as np
 
 from harness import Results, duration, print_header, print_row
 from smartcas import shortest_tour
+from smartcas_training import evaluate, timings
+from smartcas_training.dataset import tabulate
+from smartcas_training.pipeline import validate
+from smartcas_training.tours import KIND
 from smartcas_training.tours.generators import paper_graph
 from tours_shared import DATA, cp_sat, graph_of, library, matrix_of, run, timed
 
@@ -83,5 +88,13 @@ def tsplib():
         )
 
 
+def selector():
+    """The choice of an exact method, on the stored problems that some method proved"""
+    path = Path(__file__).parents[1] / "training" / "timings" / "tour.jsonl.gz"
+    data = tabulate(KIND, list(timings.read(path, "tour").values()))
+    data = data.take((data.finished & np.array(data.exact)).any(axis=1))
+    print("\n" + evaluate.report(data, {"model, on unseen families": validate(data)}))
+
+
 if __name__ == "__main__":
-    run([paper, tsplib])
+    run([paper, tsplib, selector])
