@@ -39,4 +39,5 @@ def solve(problem: Problem, budget: Budget) -> Outcome:
     indices = [model.Start(0)]
     while len(indices) < problem.size:
         indices.append(solution.Value(model.NextVar(indices[-1])))
-    return problem.outcome(np.array([manager.IndexToNode(index) for index in indices]))
+    outcome = problem.outcome(np.array([manager.IndexToNode(index) for index in indices]))
+    return stopgap(problem) if outcome.order is None else outcome
