@@ -1,11 +1,14 @@
-"""What the benchmarks share: CPU timing, killable peers, resumable results and tables."""
+"""What the benchmarks share: CPU timing, killable peers, resumable results tables and plots."""
 
 import json
 import multiprocessing
+import os
 import signal
 import time
 from pathlib import Path
 
+QUICK = bool(os.environ.get("SMARTCAS_QUICK"))
+DOCS = Path(__file__).parents[1] / "docs"
 RESULTS = Path(__file__).parent / "results"
 
 
@@ -31,7 +34,7 @@ def capped(call, cap, timer=cpu_seconds):
 
     def child():
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_REAL, cap + 1)
+        signal.setitimer(signal.ITIMER_REAL, 1.1 * cap + 0.2)
         sender.send(timer(call))
 
     context = multiprocessing.get_context("fork")
@@ -50,7 +53,7 @@ class Results:
     """Rows of one benchmark, kept on disk so that a stopped run resumes."""
 
     def __init__(self, name):
-        self.path = RESULTS / f"{name}.json"
+        self.path = RESULTS / f"{name}{'-quick' * QUICK}.json"
         self.rows = json.loads(self.path.read_text()) if self.path.exists() else {}
 
     def row(self, key, measure):
@@ -79,3 +82,20 @@ def print_header(*cells):
     print()
     print_row(*cells)
     print("|" + "---|" * len(cells))
+
+
+def new_plot(title, label):
+    """Return the axes of a new figure, with a label for the horizontal one."""
+    from matplotlib.figure import Figure
+
+    axes = Figure((7.5, 4), layout="constrained").subplots()
+    axes.set(title=title, xlabel=label)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def save_plot(axes, name):
+    """Write a figure into the docs, and print the Markdown that shows it."""
+    (DOCS / "plots").mkdir(exist_ok=True)
+    axes.figure.savefig(DOCS / "plots" / f"{name}.png", dpi=110)
+    print(f"\n![{axes.get_title()}](plots/{name}.png)")

@@ -9,14 +9,24 @@ from statistics import geometric_mean
 
 from cypari import pari
 
-from harness import Results, capped, cpu_seconds, duration, print_header, print_row
+from harness import (
+    QUICK,
+    Results,
+    capped,
+    cpu_seconds,
+    duration,
+    new_plot,
+    print_header,
+    print_row,
+    save_plot,
+)
 from smartcas import explain, resultant
 from smartcas.polynomials.rings import DENSE, to_dense
 from smartcas.resultants.portfolio import KERNELS, SELECTOR
 from smartcas.resultants.problem import Problem
 from smartcas_training.resultants.families import boxed, dense, generic, sparse
 
-CAP = 6
+CAP = 0.5 if QUICK else 5
 
 
 def two(make, *shape):
@@ -127,11 +137,17 @@ def main(seed):
     results = Results(f"resultants-flint-{seed}")
     ratios = table(results, BASELINE, seed) + table(results, OTHERS, seed)
     print(f"Over both tables: {geometric_mean(ratios):.1f}x")
+    axes = new_plot("resultant against the better of FLINT and PARI", "times faster (log scale)")
+    axes.barh(list(BASELINE), [r - 1 for r in ratios[: len(BASELINE)]], left=1, log=True)
+    axes.invert_yaxis()
+    save_plot(axes, "resultants")
     table(results, PRIME_FIELDS, seed, with_pari=False)
     rows = results.rows.values()
-    slowest = duration(max(row["choosing"] for row in rows))
+    slowest = duration(max(row["choosing"] for row in rows if row["ours"] < 0.01))
     share = max(row["choosing"] / row["ours"] for row in rows if row["ours"] > 0.01)
-    print(f"\nFeatures and inference: at most {slowest}, and {share:.2%} of a call over 10 ms")
+    print(
+        f"\nFeatures and inference: at most {slowest} of a call under 10 ms, and {share:.2%} of a longer one"
+    )
 
 
 if __name__ == "__main__":

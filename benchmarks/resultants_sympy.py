@@ -12,11 +12,11 @@ from sympy import Eq, I, Poly, Rational, binomial, cos, pi, sin, sqrt, symbols
 from sympy.abc import a, b, c, s, t, x, y, z
 
 import smartcas
-from harness import Results, capped, cpu_seconds, duration, print_header, print_row
+from harness import QUICK, Results, capped, cpu_seconds, duration, print_header, print_row
 from smartcas.resultants.portfolio import KERNELS, SELECTOR
 from smartcas_training.resultants.families import dense
 
-CAP = 4
+CAP = 0.5 if QUICK else 4
 
 
 def polynomial(random, variables, top, bits=8, factors=(1,)):
@@ -175,8 +175,8 @@ GROUPS = {
 def measure(job, seed):
     """Time each on a stream of fresh inputs, since SymPy's cache would flatter a repeated one."""
 
-    def timed(module, timer):
-        calls = [job(Random(f"{seed}/{k}")) for k in range(count)]
+    def timed(module, timer, stream="ours"):
+        calls = [job(Random(f"{seed}/{stream}/{k}")) for k in range(count)]
         return timer(lambda: [call(module) for call in calls])
 
     def once(call):
@@ -184,15 +184,20 @@ def measure(job, seed):
 
     count = 1
     job(Random("warm-up"))(smartcas)
+    # Each first run is in a child of its own, so that neither fills SymPy's cache for the other.
+    ours = timed(smartcas, lambda call: capped(call, 60, once))
+    cap = CAP if QUICK else max(CAP, round(25 * ours))  # a short cap would hide the ratio
     try:
-        first = timed(sympy, lambda call: capped(call, CAP, once))
+        theirs = timed(sympy, lambda call: capped(call, cap, once))
     except RuntimeError:
-        return {"ours": timed(smartcas, cpu_seconds), "SymPy": "fails"}
-    if first and first < 0.1:
+        return {"ours": ours, "SymPy": "fails"}
+    if theirs and theirs < 0.1:
         job(Random("warm-up"))(sympy)
-        count = min(30, int(0.3 / first))
-        first = timed(sympy, once) / count
-    return {"ours": timed(smartcas, once) / count, "SymPy": first}
+        count = min(30, int(0.3 / theirs))
+        theirs = timed(sympy, once, "theirs") / count
+    elif ours < 0.05:
+        count = 5
+    return {"ours": timed(smartcas, once) / count, "SymPy": theirs, "cap": cap}
 
 
 def main(seed):
@@ -207,8 +212,8 @@ def main(seed):
             if row["SymPy"] == "fails":
                 print_row(name, "fails", duration(row["ours"]), "")
                 continue
-            ratios.append((row["SymPy"] or CAP) / row["ours"])
-            theirs = duration(row["SymPy"]) if row["SymPy"] else f">{CAP} s"
+            ratios.append((row["SymPy"] or row["cap"]) / row["ours"])
+            theirs = duration(row["SymPy"]) if row["SymPy"] else f">{row['cap']} s"
             ratio = f"{'' if row['SymPy'] else '>'}{ratios[-1]:.3g}x"
             print_row(name, theirs, duration(row["ours"]), ratio)
         print(f"\nGeometric mean: {geometric_mean(ratios):.1f}x")

@@ -88,7 +88,7 @@ def arguments(random, domain, count):
         gens, options = (x,) if form == "Poly x" else (), {}
     elif form == "mixed":
         inputs[0] = Poly(inputs[0], x)
-    elif form == "Eq":
+    elif form == "Eq" and inputs[0].has(x):  # SymPy fails by accident on one that it can decide
         inputs[0] = Eq(inputs[0] + y + x**4, y + x**4, evaluate=False)
     elif form == "string":
         inputs[0] = str(inputs[0])

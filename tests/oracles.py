@@ -1,9 +1,11 @@
-"""Resultants by their definition, sharing no code with the library."""
+"""Resultants by their definition, sharing no arithmetic with the library."""
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
-METHODS = ["auto", "meta", "subresultant", "modular", "bezout", "sylvester", "kronecker"]
+from smartcas.resultants.portfolio import SELECTOR
+
+METHODS = ["auto", "meta", *SELECTOR.methods]
 
 
 def sylvester_rows(a, b, zero=0):

@@ -10,7 +10,7 @@ from smartcas.polynomials.canonical import rational
 from smartcas.polynomials.codec import Operand, Unsupported
 from smartcas.polynomials.reading import Reader, Survey, check_powers
 from smartcas.polynomials.rings import Polynomial, degree, leading
-from smartcas.polynomials.writing import Writer, rounded
+from smartcas.polynomials.writing import Writer, cancel, rounded
 
 Expr = Any
 
@@ -113,6 +113,8 @@ class ExpressionCodec:
         return p
 
     def polynomial(self, numerator: Polynomial, denominator: Any) -> Expr:
+        if self._relations and type(denominator) is not int:  # reducing may hide a common factor
+            numerator, denominator = cancel(numerator, denominator)
         if not (numerator := self._reduced(numerator)):
             return self._zero
         return self._writer.expression(numerator, self._reduced(denominator))

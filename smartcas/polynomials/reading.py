@@ -5,7 +5,7 @@ from math import lcm, log2
 from typing import Any
 
 from mpmath.libmp import to_rational
-from sympy import Add, Basic, Expr, Integer, Mul, Order, Poly, Pow, Symbol
+from sympy import Add, Basic, Dummy, Expr, Integer, Mul, Order, Poly, Pow, Symbol
 from sympy.core.exprtools import decompose_power
 from sympy.core.numbers import _illegal
 
@@ -21,6 +21,7 @@ from smartcas.polynomials.limits import (
 from smartcas.polynomials.rings import Polynomial, context, renamed
 
 _EXPRESSION_TERM_BYTES = 500
+_SYMBOLS = frozenset([Symbol, Dummy])
 _EXPONENTS = range(1, MAX_EXPONENT + 1)
 
 
@@ -82,7 +83,7 @@ class Survey:
                 if kind is Pow and type(factor._args[1]) is Integer and factor._args[1].p > 0:
                     factor = factor._args[0]
                     kind = type(factor)
-                if kind is Symbol and not below and factor.is_commutative:
+                if kind in _SYMBOLS and not below and factor.is_commutative:
                     atoms[factor] = None
                 else:
                     self._visit_factor(factor, below)
@@ -162,12 +163,12 @@ class Reader:
             exponents, p, q, rest = zero.copy(), 1, 1, []
             for factor in term._args if type(term) is Mul else (term,):
                 kind = type(factor)
-                if kind is Symbol:
+                if kind in _SYMBOLS:
                     exponents[index[factor]] += 1
                 elif kind is Pow:
                     base, exponent = factor._args
                     if (
-                        type(base) is Symbol
+                        type(base) in _SYMBOLS
                         and type(exponent) is Integer
                         and exponent.p in _EXPONENTS
                     ):

@@ -62,10 +62,13 @@ class Writer:
     ) -> None:
         self._atoms, self._generators, self._number = atoms, generators, number
         self._expands = expands
-        self._natures = natures = list(map(nature, atoms))
-        self._imaginary = -1
-        if complex_coefficients and Nature.IMAGINARY in natures:
-            self._imaginary = natures.index(Nature.IMAGINARY)
+        # Only an I that comes last and belongs to the coefficients has had I**2 = -1 applied.
+        last = len(atoms) - 1 if complex_coefficients or expands else -1
+        self._natures = [
+            Nature.REACTIVE if atom is S.ImaginaryUnit and i != last else nature(atom)
+            for i, atom in enumerate(atoms)
+        ]
+        self._imaginary = last if complex_coefficients and atoms[-1] is S.ImaginaryUnit else -1
 
     def expression(self, numerator: Polynomial, denominator: Any) -> Expr:
         """Write a fraction whose denominator is free of the generators."""

@@ -8,6 +8,8 @@ from typing import Any
 from smartcas.polynomials.codec import Fraction, Operand
 from smartcas.polynomials.limits import power, product
 from smartcas.polynomials.rings import DENSE, Polynomial, degree, leading, modulus_of
+from smartcas.resultants.obstacles import check_size
+from smartcas.resultants.problem import Problem
 from smartcas.resultants.sequence import remainders
 from smartcas.resultants.solver import Solver
 from smartcas.resultants.structure import eliminate
@@ -69,6 +71,8 @@ def subresultants(f: Operand, g: Operand, normalise: Callable[[Any], Any]) -> li
     sequence = [(p.expanded(), p.denominator) for p in (f, g) if p.degree >= 0]
     if len(sequence) < 2:
         return sequence
+    if g.degree > 0:  # the members and the first quotient have coefficients of every size
+        check_size(Problem(sequence[0][0], sequence[1][0]), (f.degree + g.degree**2) / 4)
     members = remainders(sequence[0][0], sequence[1][0])
     index = wanted = degree(next(members)[0]) - 1
     for member, _ in members:

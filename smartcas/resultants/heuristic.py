@@ -4,7 +4,7 @@ from smartcas.resultants.problem import Problem
 
 # Maple does not publish its threshold. This one gives its rule the least total time on the shipped
 # timings; tests/training/test_learning.py checks that it still does.
-MODULAR_FROM_DEGREE = 5
+MODULAR_FROM_DEGREE = 3
 
 
 def maples_rule(problem: Problem, threshold: int = MODULAR_FROM_DEGREE) -> str:

@@ -53,9 +53,9 @@ def sylvester(problem: Problem) -> str | None:
     return _matrix(problem, problem.m + problem.n)
 
 
-def check_size(problem: Problem) -> None:
-    """Refuse a problem whose answer is not expected to fit."""
+def check_size(problem: Problem, copies: float = 1) -> None:
+    """Refuse a problem whose answer, this many times over, is not expected to fit."""
     # The bound on terms is only close for inputs that have most of their possible monomials.
     is_dense = problem.fill > 0.5 and min(len(problem.f), len(problem.g)) > 100
     terms = problem.terms if is_dense else min(problem.terms, problem.total + 1)
-    limits.check_memory(terms * problem.term_bytes, "the resultant")
+    limits.check_memory(copies * terms * problem.term_bytes, "the result")

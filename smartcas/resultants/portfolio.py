@@ -8,7 +8,7 @@ from smartcas.resultants.problem import Problem
 from smartcas.selection import Method, Selector, Startup
 
 _HOME = "smartcas.resultants.methods"
-KERNELS = Startup(f"{_HOME}.modular", load_seconds=0.6, compile_seconds=9)
+KERNELS = Startup(f"{_HOME}.modular", load_seconds=0.6, compile_seconds=10, horizon=1.5)
 
 METHODS: tuple[Method[Problem], ...] = (
     Method("subresultant", f"{_HOME}.subresultant", obstacles.subresultant),

@@ -58,12 +58,8 @@ class Problem:
                 if variable and (bound := n * degree + m * in_g[variable]):
                     self.parameters.append(variable)
                     self.degrees.append(min(bound, total))
-            if len(self.degrees) == 1:
-                self.total = self.degrees[0]
-                self.points = self.total + 1
-            else:
-                self.total = min(total, sum(self.degrees))
-                self.points = limits.monomials(self.degrees, self.total)
+            self.total = min(total, sum(self.degrees))
+            self.points = limits.monomials(self.degrees, self.total)
             self.products = limits.multisets(len(f), n) * limits.multisets(len(g), m)
             room = limits.monomials(in_f, total_f) * limits.monomials(in_g, total_g)
             self.fill = len(f) * len(g) / room

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
+from math import inf
 from pathlib import Path
 
 from smartcas.compiled import cache_directory
@@ -15,12 +16,18 @@ class Startup:
     rent-or-buy rule, which costs at most twice what hindsight would (Karlin, Manasse, Rudolph and
     Sleator, "Competitive snoopy caching", 1988). Until the kernels are compiled the loss is kept
     on disk, so that many short processes add up too.
+
+    Training stops slow runs, so a predicted saving beyond the `horizon` is only a lower bound, and
+    is always worth the wait.
     """
 
-    def __init__(self, module: str, load_seconds: float, compile_seconds: float = 0.0) -> None:
+    def __init__(
+        self, module: str, load_seconds: float, compile_seconds: float = 0.0, horizon: float = inf
+    ) -> None:
         self.module = module
         self.load_seconds = load_seconds
         self.compile_seconds = compile_seconds
+        self.horizon = horizon
         self.paid = False
         self._lost = 0.0
         self._recorded = 0.0
@@ -54,7 +61,7 @@ class Startup:
 
     def is_worth(self, saving: float) -> bool:
         """Say whether to pay now, for a call that would save this many seconds."""
-        return saving + self._lost + self._lost_earlier >= self.wait
+        return saving > self.horizon or saving + self._lost + self._lost_earlier >= self.wait
 
     def forgo(self, saving: float) -> None:
         """Record that a call did without the module, and took this much longer."""

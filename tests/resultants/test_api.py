@@ -59,6 +59,10 @@ def test_a_remainder_sequence_follows_the_ring_and_not_its_encoding():
     assert subresultants(f, g, x) == sympy.subresultants(f, g, x) == [f, g, 5]
 
 
+def test_powers_of_i_are_evaluated_when_it_is_a_generator():
+    assert discriminant(5 * x**2 - 2 * I * x, domain="ZZ") == -4
+
+
 def test_only_what_has_no_encoding_goes_to_sympy():
     f, g = Poly(x + y, x, domain=GF(7)[y][z]), Poly(x**3 + z, x, domain=GF(7)[y][z])
     assert explain(resultant, f, g).method == "sympy"
@@ -92,6 +96,7 @@ def test_an_unknown_method_is_refused_whatever_the_input(method):
         lambda: resultant(context(2).gen(1) ** (2**70) + 1, context(2).gen(0)),
         lambda: discriminant(x ** (2**70) + x + 1),
         lambda: subresultants(x ** (2**70) + 1, x + 1),
+        lambda: subresultants(x**9999999 + 1, x + 3),
         lambda: resultant((x + y + z + a + b) ** 5000 + 1, x + 1, x),
         lambda: resultant((x + y + z + a + 0.5) ** 5000 + 1, x + 1, x),
         lambda: resultant((x + y + z + a + b) ** 5000, x + 1, x, polys=True),

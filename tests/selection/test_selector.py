@@ -96,6 +96,10 @@ def test_a_start_up_is_paid_once_calls_have_lost_as_much():
     assert [choose() for _ in range(4)] == ["bezout"] * 3 + ["modular"]
 
 
+def test_a_saving_beyond_what_training_measures_is_always_worth_the_wait():
+    assert waiting(Startup("smartcas.x", 0.5, compile_seconds=30, horizon=0.9))() == "modular"
+
+
 def test_short_processes_add_up_towards_compiling():
     choices = [waiting(Startup("smartcas.x", 0.5, compile_seconds=3))() for _ in range(4)]
     assert choices == ["bezout"] * 3 + ["modular"]

@@ -33,11 +33,11 @@ class Learner:
     make: Callable[..., Any]
     classifies: bool = True
 
-    def fit(self, value: Any, data: Dataset, labels: Indices | None = None) -> Any:
-        """Fit on a dataset. A classifier learns the labels: by default, the cheapest method."""
+    def fit(self, value: Any, data: Dataset) -> Any:
+        """Fit on a dataset. A classifier learns which method is cheapest."""
         if not self.classifies:
             return self.make(value, data)
-        labels = cheapest(data, costs(data)) if labels is None else labels
+        labels = cheapest(data, costs(data))
         # Where one method always wins, a tree is the one classifier that still fits and exports.
         estimator = self.make(value) if len(set(labels)) > 1 else DecisionTreeClassifier()
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

@@ -20,6 +20,7 @@ from smartcas.resultants.kernels.arithmetic import (
 )
 from smartcas.resultants.kernels.words import halves, wide_product
 
+_COLUMNS_A_CALL = 2048  # few enough to stay in the cache, and to let Ctrl-C in
 _DIGIT_BYTES = 6
 _DIGIT_BITS = 8 * _DIGIT_BYTES
 
@@ -88,18 +89,20 @@ def _multiply_add(x: Array, a: Any, y: Array, b: Any, length: int) -> None:
 
 
 @kernel
-def _accumulate(images: Array, primes: Array, sums: Array, product: Array) -> None:
+def _accumulate(images: Array, primes: Array, sums: Array, product: Array, first: int) -> None:
     for k in range(len(primes)):
         length = min(len(product), 50 * (k + 1) // 64 + 2)
         for i in range(len(sums)):
-            _multiply_add(sums[i], primes[k], product, images[k, i], length)
+            _multiply_add(sums[i], primes[k], product, images[k, first + i], length)
         _multiply_add(product, primes[k], product, np.uint64(0), length)
 
 
 def cofactor_sums(images: Array, primes: Array) -> list[int]:
     """Return, for each column, the sum of its images times the product of the other primes."""
     words = (50 * len(primes) + len(primes).bit_length()) // 64 + 1
-    sums, product = np.zeros((images.shape[1], words), np.uint64), np.zeros(words, np.uint64)
-    product[0] = 1
-    _accumulate(images, primes, sums, product)
+    sums = np.zeros((images.shape[1], words), np.uint64)
+    for first in range(0, len(sums), _COLUMNS_A_CALL):
+        product = np.zeros(words, np.uint64)
+        product[0] = 1
+        _accumulate(images, primes, sums[first : first + _COLUMNS_A_CALL], product, first)
     return [int.from_bytes(row, "little") for row in sums.view(f"V{8 * words}").ravel().tolist()]
