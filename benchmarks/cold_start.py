@@ -19,7 +19,7 @@ PROGRAMS = {
     "smartcas, the same": ["-c", RESULTANT.format("smartcas", SMALL)],
     "smartcas, one that loads the model": [
         "-c",
-        RESULTANT.format("smartcas", "(x + 3*y + 1)**9 + y, (2*x - y + 5)**9 + x"),
+        RESULTANT.format("smartcas", "(x + 3*y + 1)**12 + y, (2*x - y + 5)**12 + x"),
     ],
     "smartcas, a tour of 8 points": [
         "-c",

@@ -124,7 +124,7 @@ def _paper_graph(sizes, densities, random):
 
 
 def measure_paper_graphs(kind, seconds):
-    """Time every method to the end on 2,304 graphs. A family is a band of sizes and of densities."""
+    """Time every method to the end on 2,304 graphs, in families by size and density."""
     families = {
         f"{sizes[0]}+ vertices, density {densities[0]}+": partial(_paper_graph, sizes, densities)
         for sizes in [(8, 15), (15, 22), (22, 29), (29, 36), (36, 43), (43, 51)]

@@ -5,7 +5,7 @@ Usage: python benchmarks/resultants_flint.py [SEED]
 
 import sys
 from random import Random
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from cypari import pari
 
@@ -143,11 +143,10 @@ def main(seed):
     save_plot(axes, "resultants")
     table(results, PRIME_FIELDS, seed, with_pari=False)
     rows = results.rows.values()
-    slowest = duration(max(row["choosing"] for row in rows if row["ours"] < 0.01))
+    times = [row["choosing"] for row in rows]
     share = max(row["choosing"] / row["ours"] for row in rows if row["ours"] > 0.01)
-    print(
-        f"\nFeatures and inference: at most {slowest} of a call under 10 ms, and {share:.2%} of a longer one"
-    )
+    print(f"\nFeatures and inference take {duration(median(times))} in the median,", end=" ")
+    print(f"{duration(max(times))} at worst, and at most {share:.2%} of a call over 10 ms.")
 
 
 if __name__ == "__main__":

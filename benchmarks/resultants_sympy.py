@@ -101,6 +101,10 @@ def fixed(f, g, *gens, **options):
     return lambda _: lambda module: module.resultant(f, g, *gens, **options)
 
 
+def shape(variables, top):
+    return f"{variables} variable{'s' * (variables > 1)}, d={top}"
+
+
 RADICALS = (
     x**5 + sqrt(2) * x**3 * y + sqrt(3) * x + y**2,
     x**4 + sqrt(3) * x**2 * y + sqrt(2) * y**2 + 1,
@@ -138,17 +142,13 @@ NAMED = {
     "floats": (0.25, 1.5),
 }
 GROUPS = {
-    "smallest": {
-        f"{v} variables, d={d}": pair(v, d, x) for v, d in [(1, 1), (1, 2), (2, 1), (2, 2)]
-    },
+    "smallest": {shape(v, d): pair(v, d, x) for v, d in [(1, 1), (1, 2), (2, 1), (2, 2)]},
     "small": {
-        f"{v} variables, d={d}": pair(v, d, x)
+        shape(v, d): pair(v, d, x)
         for v, degrees in [(1, (3, 6, 9, 12)), (2, (3, 6, 9, 12)), (3, (3, 4, 6)), (4, (3, 4))]
         for d in degrees
     },
-    "larger": {
-        f"{v} variables, d={d}": pair(v, d, x) for v, d in [(1, 100), (1, 300), (2, 16), (3, 8)]
-    },
+    "larger": {shape(v, d): pair(v, d, x) for v, d in [(1, 100), (1, 300), (2, 16), (3, 8)]},
     "forms and domains, d=2": {name: pair(2, 2, **how) for name, how in DOMAINS.items()}
     | {name: pair(1, 2, x, factors=factors) for name, factors in NAMED.items()},
     "forms and domains, d=9": {name: pair(2, 9, **how) for name, how in DOMAINS.items()}
@@ -214,7 +214,7 @@ def main(seed):
                 continue
             ratios.append((row["SymPy"] or row["cap"]) / row["ours"])
             theirs = duration(row["SymPy"]) if row["SymPy"] else f">{row['cap']} s"
-            ratio = f"{'' if row['SymPy'] else '>'}{ratios[-1]:.3g}x"
+            ratio = f"{'' if row['SymPy'] else '>'}{ratios[-1]:,.{int(ratios[-1] < 20)}f}x"
             print_row(name, theirs, duration(row["ours"]), ratio)
         print(f"\nGeometric mean: {geometric_mean(ratios):.1f}x")
 

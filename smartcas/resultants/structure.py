@@ -155,6 +155,24 @@ class _Pair:
             )
         return None
 
+    def rotation(self, f: _Side, g: _Side) -> Polynomial:
+        """Res(f(x y, y), g(x y, y)) = y**(m n) Res(f, g), and total degrees become those in y.
+
+        If they are all k apart, y**k is then renamed. That repays the factor y**(m n) for k > 2.
+        """
+        if len(self.variables) != 2:
+            return None
+        gaps = 0
+        for p in f.p, g.p:
+            first = int(sum(p.monomial(0)))
+            for i in range(1, len(p)):
+                if 0 < (gaps := gcd(gaps, int(sum(p.monomial(i))) - first)) < 3:
+                    return None
+        x, *rest = self.ring.gens()
+        y = self.ring.gen(self.variables[1])
+        value = self._eliminate(f.p.compose(x * y, *rest), g.p.compose(x * y, *rest))
+        return value / y ** (f.degree * g.degree)
+
     def polynomial_content(self, f: _Side, g: _Side) -> Polynomial:
         """Res(c h, g) = c**n Res(h, g) for c free of x."""
         if self.size < _GCD_EFFORT or len(content := leading(f.p)) == 1:
@@ -188,6 +206,7 @@ _RULES = (
     (_Pair.homogeneous, True),
     (_Pair.monic_division, False),
     (_Pair.even_side, False),
+    (_Pair.rotation, True),
     (_Pair.polynomial_content, False),
     (_Pair.common_factor, True),
 )

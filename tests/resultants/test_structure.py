@@ -25,6 +25,7 @@ def structured(random, variables, modulus):
             p * 3 * x ** random.randint(0, 2) * y ** random.randint(0, 2),
             p.inflate([random.choice([1, 2, 2, 3]) for _ in range(variables)]),
             p * (y + 2),
+            (x + 2 * y) ** 3 + x * y**5 + random.randint(1, 9),
             p * (x + y + 1),
             x ** random.randint(1, 9) * random.choice([1, -1, 2, y]) + y + 1,
             x ** random.randint(50, 90) * random.choice([1, y]) + p,

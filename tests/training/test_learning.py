@@ -41,7 +41,7 @@ def toy(seconds, finished=None, features=None, families=None):
         np.arange(count).astype(str) if families is None else families,
         np.zeros((count, 1)) if features is None else features,
         seconds,
-        ~np.isnan(seconds) if finished is None else np.array(finished),
+        ~np.isnan(seconds) if finished is None else np.array(finished, bool),
         None,
         np.zeros(count, int),
         np.zeros(count, int),
@@ -50,9 +50,7 @@ def toy(seconds, finished=None, features=None, families=None):
 
 
 def test_metrics_count_selection_and_timeouts():
-    data = toy(
-        [[1, 1.1], [1, 3], [2, np.nan], [4, 1]], [[1, 1], [1, 0], [1, 0], [1, 1]] == np.ones(2)
-    )
+    data = toy([[1, 1.1], [1, 3], [2, np.nan], [4, 1]], [[1, 1], [1, 0], [1, 0], [1, 1]])
     assert evaluate.score(data, np.array([1, 1, 0, 1]), 0.25) == (11.1, 0.5, 0.75, 0.25)
     totals = {name: score.seconds for name, score in evaluate.baselines(data).items()}
     assert (totals["virtual best"], totals["virtual worst"]) == (5, 13.1)

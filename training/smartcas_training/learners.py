@@ -44,7 +44,7 @@ class Learner:
             return make_pipeline(StandardScaler(), estimator).fit(data.features, labels)
 
     def choices(self, data: Dataset, outputs: Floats) -> Indices:
-        """Turn a model's outputs into columns. A class that is ruled out yields to the heuristic."""
+        """Turn a model's outputs into columns. One that is ruled out yields to the heuristic."""
         if not self.classifies:
             return cheapest(data, outputs)
         named = outputs.ravel().astype(np.intp)

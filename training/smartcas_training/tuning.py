@@ -15,7 +15,7 @@ CRITERIA = ("time", "F1")
 
 
 def tune(learner: Learner, data: Dataset) -> dict[str, Any]:
-    """Return the best value of the hyperparameter by each of CRITERIA. Folds keep families whole."""
+    """Return the best value of the hyperparameter by each of CRITERIA. Families stay whole."""
     data = data.take(np.random.default_rng(0).permutation(len(data))[:_INNER_ROWS])
     best = evaluate.cheapest(data, evaluate.costs(data))
     seconds, f1 = {}, {}

@@ -1,4 +1,4 @@
-"""The graph features of Table II in Simpson, Yi and Kalita. Its first, gamma, is not of the graph."""
+"""The graph features of Table II in Simpson, Yi and Kalita, but for its first, gamma."""
 
 import numpy as np
 
