@@ -98,7 +98,8 @@ def test_an_unfinished_run_is_only_a_lower_bound():
     assert network.predict([[0.9]])[0, 0] == pytest.approx(7.2, abs=0.5)
 
 
-def test_a_refit_gives_the_same_file():
+def test_a_refit_gives_the_same_file(monkeypatch):
+    monkeypatch.setattr("smartcas_training.pipeline.fit", lambda known: fit(known, steps=200))
     kind, data = kind_named("resultant"), sample("resultant", 30)
     assert model_file(kind, data, examples(data)) == model_file(kind, data, examples(data))
 

@@ -21,12 +21,11 @@ _SHARE_OF_TIES = 0.01  # single precision may tip a row that lies on a boundary
 
 def to_graph(estimator: Any, rows: Floats) -> Any:
     """Convert a fitted pipeline, and raise RuntimeError unless it predicts as the original does."""
-    classifies = is_classifier(estimator)
     graph = to_onnx(
         estimator,
         initial_types=[("features", FloatTensorType([1, rows.shape[1]]))],
         name="smartcas",
-        options={"zipmap": False} if classifies and hasattr(estimator, "predict_proba") else None,
+        options={"zipmap": False} if is_classifier(estimator) else None,
         target_opset={"": 17, "ai.onnx.ml": 3},
     )
     graph.graph.output[0].type.tensor_type.ClearField("shape")  # skl2onnx declares it wrongly

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import SGDClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from smartcas_training.dataset import Dataset, Floats, Indices
@@ -76,7 +77,10 @@ LEARNERS: Mapping[str, Learner] = MappingProxyType(
         ),
         "k-nearest neighbours": Learner("k", (1, 5, 15), KNeighborsClassifier),
         "RBF SVM": Learner("C", (1, 30), lambda c: SVC(C=c)),
-        "linear SVM": Learner("C", (0.1, 10), lambda c: LinearSVC(C=c, random_state=0)),
+        # Hinge loss makes this a linear SVM. skl2onnx 1.20 cannot export LinearSVC in a pipeline.
+        "linear SVM": Learner(
+            "penalty", (1e-4, 1e-2), lambda a: SGDClassifier(alpha=a, random_state=0)
+        ),
         "decision tree": Learner(
             "depth", (3, 6, 12), lambda d: DecisionTreeClassifier(max_depth=d, random_state=0)
         ),
