@@ -20,6 +20,7 @@ from smartcas.tours.tour import NoTourError
 _TRIVIAL = 4  # up to this many places there are at most six tours, and no move to make
 _OVERRUN = 4  # a proof that nobody insisted on may take this many times what was expected
 _PROOF_SHARE = 0.7
+_SECONDS_AN_ARC_TO_GO_ON = 1e-5  # with less, a proof stopped for lack of time and CP-SAT is no help
 _LEAST_PATIENCE = 0.02
 _SECONDS_TO_REPORT_A_PLACE = 4e-7
 _SEARCHES = (
@@ -94,7 +95,9 @@ class Attempt:
             self.run("lin_kernighan")
         if self.order is None and self._open() and (why := obstruction(self.problem)):
             raise NoTourError(f"no tour exists: {why}")
-        if (self.order is None or effort == math.inf) and name != "ilp" and self.can_run("ilp"):
+        time_left = self.budget.remaining > _SECONDS_AN_ARC_TO_GO_ON * self.problem.arc_count
+        wanted = self.order is None or (effort == math.inf and time_left)
+        if wanted and name != "ilp" and self.can_run("ilp"):
             self.run("ilp", effort=effort)
 
 

@@ -84,6 +84,11 @@ def test_no_time_at_all_still_gives_a_tour(method, shape):
     assert (tour.order[0], tour.order[-1]) == (3, 5) or not shape
 
 
+def test_a_proof_that_runs_out_of_time_does_not_start_cp_sat(monkeypatch):
+    monkeypatch.setitem(vars(SELECTOR.methods["ilp"]), "solve", None)
+    assert not shortest_tour(points(500), gamma=1, time_limit=0.1).optimal
+
+
 def test_running_out_of_time_is_no_proof_that_there_is_no_tour():
     with pytest.raises(TimeoutError, match="one may exist"):
         shortest_tour(nx.random_regular_graph(3, 500, seed=0), time_limit=0)

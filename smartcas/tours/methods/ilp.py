@@ -11,6 +11,7 @@ from smartcas.tours.distances import Edges
 from smartcas.tours.problem import FIXED, Outcome, Problem
 from smartcas.tours.stopgap import stopgap
 
+_SECONDS_AN_ARC = 4e-6  # to build and load the model, which cannot be cut short
 _OBJECTIVE_BITS = 61  # CP-SAT refuses an objective whose terms could overflow int64
 
 
@@ -20,6 +21,8 @@ def warm_up() -> None:
 
 def solve(problem: Problem, budget: Budget) -> Outcome:
     """Solve to optimality, or as far as the budget goes, but never give up before a first tour."""
+    if problem.complete and budget.remaining < _SECONDS_AN_ARC * problem.arc_count:
+        return stopgap(problem)
     arcs = problem.arcs()
     unit = max(1, problem.units.grain)
     unit <<= max(
