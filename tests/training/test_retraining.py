@@ -65,6 +65,7 @@ def test_a_model_that_is_no_better_is_not_installed(home, monkeypatch):
     "text",
     [
         "{f},{g},x",
+        "My problems\n\nvariable,note,g,f\nx,,{g},{f}\n",
         '\ufeffF;G;Variable\r\n\r\n"{f}"; {g} ;x;;\r\n;;\r\n',
         "# mine\n{f}\t{g}\tx  # the first\n",
     ],

@@ -13,21 +13,25 @@ from smartcas.resultants.solver import TINY_EFFORT, Solver
 from smartcas_training.kind import Json
 from smartcas_training.resultants import dump
 
+_COLUMNS = ("f", "g", "variable")
 _SEPARATORS = str.maketrans(";\t", ",,")  # none of them can occur in a polynomial
 
 
 def read(path: Path) -> list[tuple[Any, ...]]:
-    """Read lines of `f, g, variable`. Empty rows, # comments and that header are passed over."""
+    """Read rows of `f, g, variable`, or the columns that a header row names so."""
+    lines = [line.partition("#")[0] for line in path.read_text("utf-8-sig").splitlines()]
+    rows = [[cell.strip(' "') for cell in line.translate(_SEPARATORS).split(",")] for line in lines]
+    names = [[cell.lower() for cell in row] for row in rows]
+    header = next((i for i, row in enumerate(names) if set(_COLUMNS) <= set(row)), -1)
     problems = []
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
-        cells = [
-            cell.strip(' "') for cell in line.partition("#")[0].translate(_SEPARATORS).split(",")
-        ]
-        cells = list(filter(None, cells))
-        if not cells or [cell.lower() for cell in cells] == ["f", "g", "variable"]:
+    for number, row in enumerate(rows[header + 1 :], header + 2):
+        if not (cells := list(filter(None, row))):
             continue
+        if header >= 0:
+            named = dict(zip(names[header], row, strict=False))
+            cells = [named[column] for column in _COLUMNS if named.get(column)]
         try:
-            if len(cells) != 3:
+            if len(cells) != len(_COLUMNS):
                 raise ValueError(f"expected f, g and a variable, but found {len(cells)} fields")
             problems.append((*parse_polynomials(cells[:2], cells[2]), cells[2]))
         except ValueError as error:
