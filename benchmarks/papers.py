@@ -181,7 +181,6 @@ def _outcome(data, lengths, chosen, selection):
 
 def tours():
     kind = kind_named("tour")
-    print_shipped("Tours, the wide corpus, with gamma=1", load(kind, shipped_timings("tour"))[1])
     records, data = load(kind, measure_paper_graphs(kind, 3600))
     print_shipped("Tours, the paper's graphs, with gamma=1", data)
     theirs, lengths = described_by(table_2, records, data), _lengths(kind, records, data.methods)

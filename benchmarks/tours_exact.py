@@ -92,7 +92,7 @@ def selector():
     """The choice of an exact method, on the stored problems that some method proved"""
     path = Path(__file__).parents[1] / "training" / "timings" / "tour.jsonl.gz"
     data = tabulate(KIND, list(timings.read(path, "tour").values()))
-    data = data.take((data.finished & np.array(data.exact)).any(axis=1))
+    data = data.take(data.proved)
     print("\n" + evaluate.report(data, {"model, on unseen families": validate(data)}))
 
 

@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 from ortools.sat.python import cp_model
 
+from harness import QUICK
 from smartcas import read_tsplib
 from smartcas.tours.portfolio import METHODS, SELECTOR
 
@@ -23,7 +24,8 @@ def run(sections):
         assert method.solve
     for section in sections:
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            print(f"\n## {section.__doc__}")
+            if len(sys.argv) != 2:
+                print(f"\n## {section.__doc__}")
             section()
 
 
@@ -41,7 +43,7 @@ def library(least, most):
         return
     optima = json.loads((DATA / "optima.json").read_text())
     instances = {path.stem: read_tsplib(path) for path in sorted(DATA.glob("tsplib/*.*tsp"))}
-    for name in sorted(instances, key=lambda name: len(instances[name])):
+    for name in sorted(instances, key=lambda name: len(instances[name]))[:: 6 if QUICK else 1]:
         if least <= len(instances[name]) <= most:
             yield name, instances[name], optima[name]
 

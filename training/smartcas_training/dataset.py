@@ -60,11 +60,14 @@ class Dataset:
         return np.where(self.finished, self.seconds, UNFINISHED_PENALTY * self.seconds)
 
     @property
+    def proved(self) -> Flags:
+        """The rows on which an exact method finished."""
+        return np.any(self.finished & np.array(self.exact), axis=1)
+
+    @property
     def candidates(self) -> Flags:
         """The admissible exact methods; or all admissible ones, where no exact one finished."""
-        exact = np.array(self.exact)
-        has_proof = (self.finished & exact).any(axis=1, keepdims=True)
-        usable: Flags = ~np.isnan(self.seconds) & (exact | ~has_proof)
+        usable: Flags = ~np.isnan(self.seconds) & (np.array(self.exact) | ~self.proved[:, None])
         return usable
 
 

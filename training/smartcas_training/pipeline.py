@@ -57,6 +57,7 @@ def build(
     data = tabulate(kind, measure(kind, timings, stored, fresh, effort, count - len(stored)))
     write_atomically(output, model_file(kind, data, examples(data)))
     summary = f"Wrote {output}, fitted on {len(data)} problems."
+    data = data.take(data.proved)  # elsewhere the exact baselines have nothing to compare
     if judge and len(set(data.families)) > 1:
         summary += "\n\n" + evaluate.report(data, {"model, on unseen families": validate(data)})
     return summary
