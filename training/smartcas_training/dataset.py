@@ -62,7 +62,8 @@ class Dataset:
     @property
     def proved(self) -> Flags:
         """The rows on which an exact method finished."""
-        return np.any(self.finished & np.array(self.exact), axis=1)
+        rows: Flags = (self.finished & np.array(self.exact)).any(axis=1)
+        return rows
 
     @property
     def candidates(self) -> Flags:
