@@ -9,7 +9,7 @@ from random import Random
 import sympy
 from sympy import GF, QQ, Eq, Float, I, Poly, PurePoly, Rational, cos, exp, pi, sin, sqrt
 from sympy.abc import a, x, y
-from sympy.polys.polyerrors import BasePolynomialError
+from sympy.polys.polyerrors import BasePolynomialError, PolynomialDivisionFailed
 
 import smartcas
 from oracles import METHODS, determinant, sylvester_rows
@@ -194,7 +194,11 @@ def check(seed):
         return "definition only"
     if numbers.is_FiniteField and (numbers.mod == 12 or name == "discriminant"):
         return "definition only"
-    reference = theirs()
+    try:
+        reference = theirs()
+    except PolynomialDivisionFailed:  # SymPy cannot always tell that a sum of radicals is zero
+        assert ring.is_EX
+        return "definition only"
     if name != "subresultants":
         expected = reference[0] if extra else reference
         if degrees[0] < degrees[-1] and degrees[0] * degrees[-1] % 2:

@@ -11,6 +11,7 @@ from smartcas_training.export import run_graph, to_graph
 from smartcas_training.learners import Learner
 
 _INNER_FOLDS, _INNER_ROWS = 3, 2400
+_ROWS_TIMED = 150
 CRITERIA = ("time", "F1")
 
 
@@ -31,24 +32,25 @@ def tune(learner: Learner, data: Dataset) -> dict[str, Any]:
 
 
 class Trial(NamedTuple):
-    """A learner's choice for every row, made by ONNX models that never saw the row's family."""
+    """A learner's choice for every row, made by models that never saw the row's family."""
 
     chosen: Indices
     selection_seconds: Floats
 
 
 def trial(learner: Learner, data: Dataset, folds: int) -> dict[str, Trial]:
-    """Tune within each training fold and choose on its test fold, once for each of CRITERIA."""
-    trials = {c: Trial(np.zeros(len(data), np.intp), data.feature_seconds.copy()) for c in CRITERIA}
+    """Tune within each training fold and choose on its test fold, once for each of CRITERIA.
+
+    The last model is exported, which checks it, and its time in onnxruntime is charged to all.
+    """
+    chosen = {criterion: np.zeros(len(data), np.intp) for criterion in CRITERIA}
     for seen_rows, rows in evaluate.family_folds(data, folds):
         seen, unseen = data.take(seen_rows), data.take(rows)
         values = tune(learner, seen)
-        runs = {
-            value: run_graph(to_graph(learner.fit(value, seen), seen.features), unseen.features)
-            for value in set(values.values())
-        }
+        models = {value: learner.fit(value, seen) for value in set(values.values())}
+        outputs = {value: model.predict(unseen.features) for value, model in models.items()}
         for criterion, value in values.items():
-            outputs, seconds = runs[value]
-            trials[criterion].chosen[rows] = learner.choices(unseen, outputs)
-            trials[criterion].selection_seconds[rows] += seconds
-    return trials
+            chosen[criterion][rows] = learner.choices(unseen, outputs[value])
+    sample = unseen.features[:: len(unseen) // _ROWS_TIMED + 1]
+    _, seconds = run_graph(to_graph(models[values["time"]], sample), sample)
+    return {c: Trial(chosen[c], data.feature_seconds + seconds) for c in CRITERIA}
