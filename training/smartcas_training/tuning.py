@@ -52,5 +52,7 @@ def trial(learner: Learner, data: Dataset, folds: int) -> dict[str, Trial]:
         for criterion, value in values.items():
             chosen[criterion][rows] = learner.choices(unseen, outputs[value])
     sample = unseen.features[:: len(unseen) // _ROWS_TIMED + 1]
+    # Features on a lattice put rows at exactly equal distances, where either answer is right.
+    sample = sample + np.random.default_rng(0).normal(0, 0.01, sample.shape) * sample.std(axis=0)
     _, seconds = run_graph(to_graph(models[values["time"]], sample), sample)
     return {c: Trial(chosen[c], data.feature_seconds + seconds) for c in CRITERIA}
